@@ -1,0 +1,120 @@
+package trace
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// textWidth is where the text timeline wraps, so that a lesson can quote it
+// without a scroll bar.
+const textWidth = 96
+
+// String is the text timeline of every scene, with a blank line after each.
+func (r Recording) String() string {
+	var b strings.Builder
+	for _, s := range r.Scenes {
+		b.WriteString(s.String() + "\n")
+	}
+	return b.String()
+}
+
+// String is the scene's text timeline: the broken run, the good run, and the
+// takeaway. Under each moment stand the boxes that it changed.
+func (s Scene) String() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "== %s ==\n", s.Title)
+	fill(&b, "", " ", strings.Fields(s.Intro))
+	for _, side := range s.sides() {
+		fmt.Fprintf(&b, "\n-- %s --\n", side.Heading())
+		side.run.writeText(&b)
+	}
+	if s.Takeaway != "" {
+		b.WriteString("\n")
+		fill(&b, "=> ", " ", strings.Fields(s.Takeaway))
+	}
+	return b.String()
+}
+
+func (r *Run) writeText(b *strings.Builder) {
+	moments := r.Moments()
+	timeWidth, eventWidth := 0, 0
+	for _, m := range moments {
+		timeWidth = max(timeWidth, utf8.RuneCountInString(formatTime(m.At)))
+		eventWidth = max(eventWidth, utf8.RuneCountInString(m.Event()))
+	}
+	before := r.start
+	for _, m := range moments {
+		caption := m.Caption
+		if m.fault {
+			caption = "BUG: " + caption
+		}
+		lead := fmt.Sprintf("%*s  %-*s  ", timeWidth, formatTime(m.At), eventWidth, m.Event())
+		fill(b, lead, " ", append(strings.Fields(caption), ""))
+		var changed []string
+		for _, box := range m.Boxes {
+			if old := find(before, box.Name); old.Value != box.Value || !slices.Equal(old.Items, box.Items) {
+				changed = append(changed, box.String())
+			}
+		}
+		fill(b, blank(lead)+"  ", "  ", changed)
+		before = m.Boxes
+	}
+}
+
+// String shows a list as name=[A@10ms B@20ms], a set as name={A B}, and a value
+// as name=value.
+func (b Box) String() string {
+	words := make([]string, len(b.Items))
+	for i, item := range b.Items {
+		words[i] = item.Label
+		if item.Detail != "" {
+			words[i] += "@" + item.Detail
+		}
+	}
+	sep := " "
+	if slices.ContainsFunc(words, func(w string) bool { return strings.Contains(w, " ") }) {
+		sep = ", "
+	}
+	switch b.shape {
+	case list:
+		return b.Name + "=[" + strings.Join(words, sep) + "]"
+	case set:
+		return b.Name + "={" + strings.Join(words, sep) + "}"
+	}
+	return b.Name + "=" + b.Value
+}
+
+// fill writes words after lead, and indents the lines that follow to match.
+func fill(b *strings.Builder, lead, sep string, words []string) {
+	for _, line := range wrap(words, sep, textWidth-utf8.RuneCountInString(lead)) {
+		b.WriteString(strings.TrimRight(lead+line, " ") + "\n")
+		lead = blank(lead)
+	}
+}
+
+// wrap joins words into lines of at most width characters. It splits no word.
+func wrap(words []string, sep string, width int) []string {
+	var lines []string
+	for _, word := range words {
+		if last := len(lines) - 1; last >= 0 && (word == "" || utf8.RuneCountInString(lines[last]+sep+word) <= width) {
+			lines[last] += sep + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
+
+func blank(s string) string { return strings.Repeat(" ", utf8.RuneCountInString(s)) }
+
+// find returns the box called name, or an empty one.
+func find(boxes []Box, name string) Box {
+	for _, b := range boxes {
+		if b.Name == name {
+			return b
+		}
+	}
+	return Box{}
+}
