@@ -1,0 +1,111 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var lessonRE = regexp.MustCompile(`^step(\d\d)-[^/]+/README\.md$`)
+
+// stepOf returns the step number, such as "06", if the page is a lesson.
+func stepOf(name string) string {
+	if m := lessonRE.FindStringSubmatch(name); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+// The course aims at 1,000 to 1,500 words a lesson. These leave some room.
+const minWords, maxWords = 950, 1600
+
+// sections is the shape of a lesson: each heading, and what must stand under it.
+var sections = []struct {
+	titles []string
+	needs  string
+	has    *regexp.Regexp
+}{
+	{[]string{"The problem"}, `a prediction ("Predict")`, regexp.MustCompile(`(?i)\bpredict`)},
+	{[]string{"The idea"}, "some text", regexp.MustCompile(`\w`)},
+	{[]string{"The code"}, "an excerpt", regexp.MustCompile(`<!--\s*code:`)},
+	{[]string{"The run"}, "quoted output", regexp.MustCompile(`<!--\s*output:`)},
+	{[]string{"The tests"}, "some text", regexp.MustCompile(`\w`)},
+	{[]string{"In muduo", "In sylar", "In muduo and sylar"}, "some text", regexp.MustCompile(`\w`)},
+	{[]string{"Questions"}, "answers folded in <details>", regexp.MustCompile(`<details>`)},
+	{[]string{"Exercises"}, "<!-- exercises -->", regexp.MustCompile(`<!--\s*exercises\s*-->`)},
+	{[]string{"The next limit"}, "some text", regexp.MustCompile(`\w`)},
+}
+
+var (
+	imageRE = regexp.MustCompile(`!\[[^\]]+\]\([^)]+\)|<img\s[^>]*alt="[^"]`)
+	tagRE   = regexp.MustCompile(`</?[a-z]+[^>]*>`)
+)
+
+// checkShape reports where a lesson departs from the shape that all share.
+func (c *checker) checkShape(p *page) {
+	if !strings.HasPrefix(p.prose[0], "# ") {
+		p.errorf(0, `a lesson starts with a "# " title`)
+	}
+	checkSections(p)
+	drawn := func(b block) bool { return b.lang == "mermaid" || b.marked == "diagram" }
+	if !slices.ContainsFunc(p.blocks, drawn) && !imageRE.MatchString(strings.Join(p.prose, "\n")) {
+		p.errorf(0, "a lesson needs a diagram: an image with alt text, a mermaid block or a <!-- diagram --> block")
+	}
+	n := countWords(p)
+	_, _ = fmt.Fprintf(c.log, "%s: %d words\n", p.name, n)
+	if n < minWords || n > maxWords {
+		p.errorf(0, "%d words of prose; a lesson has %d to %d", n, minWords, maxWords)
+	}
+}
+
+func checkSections(p *page) {
+	var starts []int
+	for i, line := range p.prose {
+		if strings.HasPrefix(line, "## ") {
+			starts = append(starts, i)
+		}
+	}
+	for i, want := range sections {
+		if i == len(starts) {
+			p.errorf(len(p.lines)-1, "the section %q is missing", want.titles[0])
+			return
+		}
+		title, _, _ := strings.Cut(strings.TrimSpace(p.prose[starts[i]][len("## "):]), ":")
+		if !slices.Contains(want.titles, title) {
+			p.errorf(starts[i], "the section here should be %q, not %q", want.titles[0], title)
+			return
+		}
+		end := len(p.lines)
+		if i+1 < len(starts) {
+			end = starts[i+1]
+		}
+		if !want.has.MatchString(strings.Join(p.lines[starts[i]+1:end], "\n")) {
+			p.errorf(starts[i], "%q needs %s", title, want.needs)
+		}
+	}
+	if len(starts) > len(sections) {
+		p.errorf(starts[len(sections)], "a lesson ends with %q", sections[len(sections)-1].titles[0])
+	}
+}
+
+// countWords counts what the author wrote for reading: no code blocks, markup
+// or generated lines.
+func countWords(p *page) int {
+	lines := slices.Clone(p.prose)
+	for _, m := range p.markers {
+		clear(lines[m.line:m.end])
+	}
+	text := strings.Join(lines, "\n")
+	for _, markup := range []*regexp.Regexp{imageRE, targetRE, tagRE} {
+		text = markup.ReplaceAllString(text, " ")
+	}
+	n := 0
+	for word := range strings.FieldsSeq(text) {
+		if strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+			n++
+		}
+	}
+	return n
+}
