@@ -85,3 +85,22 @@ func formatTime(d time.Duration) string {
 	}
 	return d.String()
 }
+
+// find returns the box called name, or an empty one.
+func find(boxes []Box, name string) Box {
+	for _, b := range boxes {
+		if b.Name == name {
+			return b
+		}
+	}
+	return Box{}
+}
+
+func (b Box) holds(label string) bool {
+	return slices.ContainsFunc(b.Items, func(item Item) bool { return item.Label == label })
+}
+
+// same reports whether two boxes have the same contents.
+func (b Box) same(other Box) bool {
+	return b.Value == other.Value && slices.Equal(b.Items, other.Items)
+}

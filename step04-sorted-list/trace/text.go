@@ -41,8 +41,8 @@ func (r *Run) writeText(b *strings.Builder) {
 	moments := r.Moments()
 	timeWidth, eventWidth := 0, 0
 	for _, m := range moments {
-		timeWidth = max(timeWidth, utf8.RuneCountInString(formatTime(m.At)))
-		eventWidth = max(eventWidth, utf8.RuneCountInString(m.Event()))
+		timeWidth = max(timeWidth, length(formatTime(m.At)))
+		eventWidth = max(eventWidth, length(m.Event()))
 	}
 	before := r.start
 	for _, m := range moments {
@@ -51,10 +51,13 @@ func (r *Run) writeText(b *strings.Builder) {
 			caption = "BUG: " + caption
 		}
 		lead := fmt.Sprintf("%*s  %-*s  ", timeWidth, formatTime(m.At), eventWidth, m.Event())
-		fill(b, lead, " ", append(strings.Fields(caption), ""))
+		if caption == "" {
+			b.WriteString(strings.TrimRight(lead, " ") + "\n")
+		}
+		fill(b, lead, " ", strings.Fields(caption))
 		var changed []string
 		for _, box := range m.Boxes {
-			if old := find(before, box.Name); old.Value != box.Value || !slices.Equal(old.Items, box.Items) {
+			if !box.same(find(before, box.Name)) {
 				changed = append(changed, box.String())
 			}
 		}
@@ -88,7 +91,7 @@ func (b Box) String() string {
 
 // fill writes words after lead, and indents the lines that follow to match.
 func fill(b *strings.Builder, lead, sep string, words []string) {
-	for _, line := range wrap(words, sep, textWidth-utf8.RuneCountInString(lead)) {
+	for _, line := range wrap(words, sep, textWidth-length(lead)) {
 		b.WriteString(strings.TrimRight(lead+line, " ") + "\n")
 		lead = blank(lead)
 	}
@@ -98,7 +101,7 @@ func fill(b *strings.Builder, lead, sep string, words []string) {
 func wrap(words []string, sep string, width int) []string {
 	var lines []string
 	for _, word := range words {
-		if last := len(lines) - 1; last >= 0 && (word == "" || utf8.RuneCountInString(lines[last]+sep+word) <= width) {
+		if last := len(lines) - 1; last >= 0 && length(lines[last]+sep+word) <= width {
 			lines[last] += sep + word
 		} else {
 			lines = append(lines, word)
@@ -107,14 +110,6 @@ func wrap(words []string, sep string, width int) []string {
 	return lines
 }
 
-func blank(s string) string { return strings.Repeat(" ", utf8.RuneCountInString(s)) }
+func length(s string) int { return utf8.RuneCountInString(s) }
 
-// find returns the box called name, or an empty one.
-func find(boxes []Box, name string) Box {
-	for _, b := range boxes {
-		if b.Name == name {
-			return b
-		}
-	}
-	return Box{}
-}
+func blank(s string) string { return strings.Repeat(" ", length(s)) }

@@ -107,7 +107,7 @@ func (m *Moment) Fault() *Moment {
 }
 
 // Picture puts m in the diagram called name. A diagram shows its moments from
-// top to bottom, each beside the matching moment of the scene's other run.
+// left to right, each in line with the matching moment of the scene's other run.
 func (m *Moment) Picture(name string) *Moment {
 	m.pictures = append(m.pictures, name)
 	return m

@@ -1,0 +1,98 @@
+package trace
+
+import "slices"
+
+// A change is what a moment did to an item. Its value is also a CSS class.
+type change string
+
+const (
+	kept     change = "kept"
+	added    change = "added"
+	movedIn  change = "moved-in"
+	altered  change = "altered"
+	removed  change = "removed"
+	movedOut change = "moved-out"
+)
+
+// A chip is an item or a value as it is drawn. An item that has just left a
+// box is drawn there once more, struck out.
+type chip struct {
+	Item
+	Change change
+	Note   string // the change in words, for those who cannot tell the colours apart
+}
+
+// Gone reports whether the item is no longer in the box.
+func (c chip) Gone() bool { return c.Change == removed || c.Change == movedOut }
+
+// chips returns what the named box holds after a moment, marked with how that
+// differs from before.
+func chips(name string, before, after []Box) []chip {
+	old, box := find(before, name), find(after, name)
+	if box.shape == value {
+		if old.Value == box.Value {
+			return []chip{{Item{Label: box.Value}, kept, ""}}
+		}
+		return []chip{{Item{Label: box.Value}, altered, wasNote(old.Value)}}
+	}
+
+	var out []chip
+	partner := match(box.Items, old.Items)
+	for i, item := range box.Items {
+		c := chip{item, kept, ""}
+		if j := partner[i]; j < 0 {
+			c.Change, c.Note = added, "+ added"
+			if from := loser(item.Label, before, after); from != "" {
+				c.Change, c.Note = movedIn, "from "+from
+			}
+		} else if was := old.Items[j].Detail; was != item.Detail {
+			c.Change, c.Note = altered, wasNote(was)
+		}
+		out = append(out, c)
+	}
+	for j, item := range old.Items {
+		if slices.Contains(partner, j) {
+			continue
+		}
+		c := chip{item, removed, "− removed"}
+		if to := loser(item.Label, after, before); to != "" {
+			c.Change, c.Note = movedOut, "to "+to
+		}
+		out = slices.Insert(out, min(j, len(out)), c)
+	}
+	return out
+}
+
+func wasNote(old string) string {
+	if old == "" {
+		return "changed"
+	}
+	return "was " + old
+}
+
+// match returns, for each item, the index of the same item in old, or -1. Where
+// labels repeat, equal items pair up first.
+func match(items, old []Item) []int {
+	partner := slices.Repeat([]int{-1}, len(items))
+	for _, exact := range []bool{true, false} {
+		for i, item := range items {
+			for j, was := range old {
+				if partner[i] < 0 && was.Label == item.Label && (was == item || !exact) && !slices.Contains(partner, j) {
+					partner[i] = j
+				}
+			}
+		}
+	}
+	return partner
+}
+
+// loser returns the name of the first box that held label before and does not
+// after, if there is one. With its arguments swapped, it finds who gained it.
+func loser(label string, before, after []Box) string {
+	for _, box := range before {
+		if box.holds(label) && !find(after, box.Name).holds(label) {
+			return box.Name
+		}
+	}
+	return ""
+}

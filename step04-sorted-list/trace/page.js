@@ -1,0 +1,77 @@
+"use strict";
+// Every frame is already in the page. This only chooses which one is seen.
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const scenes = all(".scene");
+const tabs = all(".scenes button");
+const timelines = all(".timeline");
+const back = document.getElementById("back");
+const next = document.getElementById("next");
+
+// A stop is a place to be: a frame of a scene, or the takeaway after its last.
+const stops = timelines.flatMap((timeline, scene) =>
+  all("button", timeline).map((button, frame) => ({ scene, frame, button, hash: "#" + (scene + 1) + "." + frame })));
+let at = 0;
+
+function show(index) {
+  at = Math.max(0, Math.min(index, stops.length - 1));
+  const stop = stops[at];
+  const scene = scenes[stop.scene];
+  const timelineHadFocus = document.activeElement.closest(".timeline");
+
+  scenes.forEach((s, i) => {
+    s.hidden = timelines[i].hidden = i !== stop.scene;
+    tabs[i].setAttribute("aria-current", i === stop.scene);
+  });
+  stops.forEach((s, i) => {
+    s.button.setAttribute("aria-current", i === at && "step");
+    s.button.classList.toggle("past", i < at);
+    s.button.tabIndex = i === at ? 0 : -1;
+  });
+  const last = all(".clock", scene).length - 1;
+  const ended = stop.frame > last;
+  scene.classList.toggle("ended", ended);
+  for (const stack of all(".stack", scene)) {
+    [...stack.children].forEach((child, i) => child.classList.toggle("now", i === Math.min(stop.frame, last)));
+  }
+  // Not "disabled", which would drop the keyboard's focus.
+  back.setAttribute("aria-disabled", at === 0);
+  next.setAttribute("aria-disabled", at === stops.length - 1);
+  if (timelineHadFocus) stop.button.focus({ preventScroll: true });
+
+  const timeline = timelines[stop.scene];
+  timeline.scrollLeft = stop.button.offsetLeft - (timeline.clientWidth - stop.button.offsetWidth) / 2;
+  // On a small screen, bring what there is to read into view.
+  const telling = ended || stop.frame === 0;
+  if (telling) scrollTo(0, 0);
+  else scene.querySelector("table").scrollIntoView({ block: "nearest" });
+
+  document.getElementById("spoken").textContent = (telling
+    ? all(ended ? ".takeaway" : "h2, .intro", scene).map(p => p.textContent)
+    : [scene.querySelector(".clock.now").textContent,
+      ...all(".caption.now", scene).map(p => p.parentNode.parentNode.dataset.run + ": " + p.textContent)]
+  ).join(". ");
+}
+
+// go also notes the stop in the address, so that a teacher can link to it.
+function go(index) {
+  show(index);
+  history.replaceState(null, "", stops[at].hash);
+}
+
+const followAddress = () => show(stops.findIndex(s => s.hash === location.hash));
+
+back.onclick = () => go(at - 1);
+next.onclick = () => go(at + 1);
+stops.forEach((s, i) => { s.button.onclick = () => go(i); });
+tabs.forEach((tab, i) => { tab.onclick = () => go(stops.findIndex(s => s.scene === i)); });
+addEventListener("hashchange", followAddress);
+addEventListener("keydown", event => {
+  // A presenter's clicker sends PageUp and PageDown.
+  const target = {
+    ArrowLeft: at - 1, PageUp: at - 1, ArrowRight: at + 1, PageDown: at + 1, Home: 0, End: stops.length - 1,
+  }[event.key];
+  if (target === undefined || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go(target);
+});
+if (stops.length > 0) followAddress();

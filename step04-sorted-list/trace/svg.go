@@ -1,0 +1,213 @@
+package trace
+
+import (
+	_ "embed"
+	"fmt"
+	"html"
+	"slices"
+	"strings"
+)
+
+// Pictures returns, by name, an SVG diagram for each name that was given to
+// [Moment.Picture].
+func (r Recording) Pictures() (map[string]string, error) {
+	pictures := map[string]string{}
+	for _, s := range r.Scenes {
+		b := newBoard(s)
+		chosen := map[string][]frame{}
+		for _, f := range b.Frames {
+			for _, name := range f.pictures() {
+				chosen[name] = append(chosen[name], f)
+			}
+		}
+		for name, frames := range chosen {
+			if _, ok := pictures[name]; ok {
+				return nil, fmt.Errorf("the picture %q has moments in two scenes", name)
+			}
+			pictures[name] = draw(b, frames)
+		}
+	}
+	return pictures, nil
+}
+
+// pictures returns the names of the diagrams that f is in.
+func (f frame) pictures() []string {
+	var names []string
+	for _, p := range f.Panels {
+		if p.Moment != nil {
+			names = append(names, p.Moment.pictures...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Sizes are in pixels. SVG does not wrap text, so the drawing does, from
+// generous widths for a character.
+const (
+	svgWidth    = 880 // as wide as GitHub shows a README
+	margin      = 14
+	gap         = 6
+	lineHeight  = 16
+	noteHeight  = 12
+	monoWidth   = 8
+	proseWidth  = 7
+	noteWidth   = 6
+	mostColumns = 4
+)
+
+// The drawing brings its own background, so that it can be read whichever
+// theme is around it.
+//
+//go:embed diagram.css
+var svgStyle string
+
+// draw lays frames out like a comic strip, a column each, with a row for each
+// box, and the broken run above the fixed one.
+func draw(b board, frames []frame) string {
+	d := drawing{board: b}
+	for _, row := range b.Rows {
+		d.nameWidth = max(d.nameWidth, 140, min(length(row.Name), 30)*monoWidth+gap)
+	}
+	strips := (len(frames) + mostColumns - 1) / mostColumns
+	columns := (len(frames) + strips - 1) / strips
+	d.columnWidth = (svgWidth-2*margin-d.nameWidth)/columns - gap
+
+	y := d.paragraph(margin, margin+2, svgWidth*2/3, "title", b.Title)
+	for i, side := range b.Sides {
+		heading := map[string]string{"broken": "✗ ", "fixed": "✓ "}[side.Role] + side.Heading()
+		y = d.paragraph(margin, y+2*gap, svgWidth*3/4, "head "+side.Role, heading)
+		for strip := range slices.Chunk(frames, columns) {
+			y = d.strip(y+gap, strip, i)
+		}
+	}
+	y += margin
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img">
+<!-- Drawn from a recording of the demo. To redraw it: go run ./.ci/lessons -update -->
+<title>%s</title>
+<style>
+%s</style>
+<rect class="paper" x=".5" y=".5" width="%d" height="%d" rx="8"/>
+%s%s</svg>
+`, svgWidth, y, html.EscapeString(b.Title), svgStyle, svgWidth-1, y-1, &d.behind, &d.front)
+}
+
+// A drawing is a diagram in the making. Its methods take the top of what they
+// draw, and return its bottom.
+type drawing struct {
+	board
+	nameWidth, columnWidth int
+	// A background is sized only after what stands on it has been laid out.
+	behind, front strings.Builder
+}
+
+func (d *drawing) columnX(column int) int {
+	return margin + d.nameWidth + gap + column*(d.columnWidth+gap)
+}
+
+// strip draws one run's part in the frames.
+func (d *drawing) strip(top int, frames []frame, side int) int {
+	y := top
+	for column, f := range frames {
+		y = max(y, d.caption(d.columnX(column)+gap, top+gap, f.Time, f.Panels[side])+gap)
+	}
+	for column, f := range frames {
+		class := "caption"
+		if f.Panels[side].Fault() {
+			class = "fault"
+		}
+		rect(&d.behind, class, d.columnX(column), top, d.columnWidth, y-top-2, 4)
+	}
+	for r, row := range d.Rows {
+		if !slices.ContainsFunc(frames, func(f frame) bool { return !f.Panels[side].Cells[r].Absent }) {
+			continue
+		}
+		top = y
+		y = d.paragraph(margin, top+4, d.nameWidth, "mono bold", row.Name)
+		for _, line := range wrap(strings.Fields(row.About), " ", d.nameWidth*2/(2*noteWidth-1)) {
+			d.text(margin, y+noteHeight-2, "note soft", line)
+			y += noteHeight
+		}
+		y += 4
+		for column, f := range frames {
+			y = max(y, d.cell(d.columnX(column)+4, top+4, f.Panels[side].Cells[r])+4)
+		}
+		for column, f := range frames {
+			if f.Panels[side].Cells[r].Changed() {
+				rect(&d.behind, "changed", d.columnX(column), top, d.columnWidth, y-top, 0)
+			}
+		}
+		rect(&d.behind, "rule", margin, y, svgWidth-2*margin, 1, 0)
+		y++
+	}
+	return y
+}
+
+func (d *drawing) caption(x, y int, time string, p panel) int {
+	width := d.columnWidth - 2*gap
+	if p.Moment == nil {
+		y = d.paragraph(x, y, width, "bold soft", time)
+		return d.paragraph(x, y+2, width, "soft", "Nothing happens in this run.")
+	}
+	class, caption := "bold event", p.Moment.Caption
+	if p.Fault() {
+		class, caption = "bold fault", "BUG: "+caption
+	}
+	y = d.paragraph(x, y, width, class, time+" · "+p.Moment.Event())
+	return d.paragraph(x, y+2, width, "", caption)
+}
+
+// cell draws a box's chips, starting a new line when one is full.
+func (d *drawing) cell(left, y int, c cell) int {
+	if len(c.Chips) == 0 && c.Empty() {
+		return d.paragraph(left+2, y+3, d.columnWidth, "soft", "empty")
+	}
+	room := d.columnWidth - 8
+	x, bottom := left, y
+	for _, chip := range c.Chips {
+		lines := wrap(strings.Fields(chip.Label+" "+chip.Detail), " ", (room-8)/monoWidth)
+		notes := wrap(strings.Fields(chip.Note), " ", (room-8)/noteWidth)
+		width := max(longest(lines)*monoWidth, longest(notes)*noteWidth) + 8
+		height := len(lines)*lineHeight + len(notes)*noteHeight + 5
+		if x > left && x+width > left+room {
+			x, y = left, bottom+4
+		}
+		class := string(chip.Change)
+		rect(&d.front, class, x, y, width, height, 4)
+		for i, note := range notes {
+			d.text(x+4, y+len(lines)*lineHeight+(i+1)*noteHeight, "note "+class, note)
+		}
+		if chip.Gone() {
+			class += " gone"
+		}
+		for i, line := range lines {
+			d.text(x+4, y+(i+1)*lineHeight-1, "mono "+class, line)
+		}
+		x, bottom = x+width+4, max(bottom, y+height)
+	}
+	return bottom
+}
+
+func (d *drawing) paragraph(x, y, width int, class, text string) int {
+	for _, line := range wrap(strings.Fields(text), " ", width*2/(2*proseWidth-1)) {
+		y += lineHeight
+		d.text(x, y-4, class, line)
+	}
+	return y
+}
+
+func (d *drawing) text(x, baseline int, class, text string) {
+	fmt.Fprintf(&d.front, "<text class=%q x=\"%d\" y=\"%d\">%s</text>\n", class, x, baseline, html.EscapeString(text))
+}
+
+func rect(layer *strings.Builder, class string, x, y, width, height, radius int) {
+	fmt.Fprintf(layer, "<rect class=%q x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"%d\"/>\n", class, x, y, width, height, radius)
+}
+
+func longest(lines []string) int {
+	n := 0
+	for _, line := range lines {
+		n = max(n, length(line))
+	}
+	return n
+}
