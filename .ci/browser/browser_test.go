@@ -1,0 +1,183 @@
+// Package browser tests the demos' step-through pages in headless Chromium,
+// which must be on PATH. It is a module of its own, so that the course needs no
+// browser. From the repository's root:
+//
+//	go test -C .ci/browser -count=1 .
+//
+// Add -screenshots DIR to keep a picture of every stop of every page.
+package browser
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+	"github.com/google/go-cmp/cmp"
+)
+
+var screenshots = flag.String("screenshots", "", "save screenshots in `DIR`")
+
+// chromium is the one browser, in which each test opens a tab.
+var chromium context.Context
+
+func TestMain(m *testing.M) {
+	if err := withChromium(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func withChromium(m *testing.M) error {
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		return err
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path),
+		chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), // Not even the browser's own look-ups go out.
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),          // As root it will not start otherwise.
+	)
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	defer stop()
+	ctx, cancel := chromedp.NewContext(allocator)
+	defer cancel()
+	if err := chromedp.Do(ctx); err != nil {
+		return err
+	}
+	chromium = ctx
+	if m.Run() != 0 {
+		return errors.New("the browser tests failed")
+	}
+	return nil
+}
+
+// A tab is an open page.
+type tab struct {
+	*testing.T
+	ctx context.Context
+	url string
+}
+
+// open opens a file. The test fails if the page ever asks for anything else,
+// or writes to the console.
+func open(t *testing.T, file string) *tab {
+	ctx, closeTab := chromedp.NewContext(chromium)
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	p := &tab{t, ctx, (&url.URL{Scheme: "file", Path: file}).String()}
+
+	var mu sync.Mutex
+	var complaints []string // guarded by mu
+	p.must(chromedp.Listen(ctx, func(event any) {
+		mu.Lock()
+		defer mu.Unlock()
+		switch e := event.(type) {
+		case *network.EventRequestWillBeSent:
+			if !slices.Contains([]string{p.url, "data:,"}, e.Request.URL) {
+				complaints = append(complaints, "requested "+e.Request.URL)
+			}
+		case *runtime.EventExceptionThrown:
+			complaints = append(complaints, "threw "+e.ExceptionDetails.Text+" "+e.ExceptionDetails.Exception.Description)
+		case *runtime.EventConsoleAPICalled:
+			complaints = append(complaints, "called console."+string(e.Type))
+		case *log.EventEntryAdded:
+			complaints = append(complaints, "logged "+e.Entry.Text)
+		}
+	}))
+	t.Cleanup(func() {
+		cancel()
+		closeTab()
+		mu.Lock()
+		defer mu.Unlock()
+		for _, complaint := range complaints {
+			t.Error("the page", complaint)
+		}
+	})
+	p.do(chromedp.Navigate(p.url))
+	return p
+}
+
+// A screen is something to look at the page on.
+type screen struct {
+	name          string
+	width, height int64
+	scheme        string
+}
+
+var (
+	projector = screen{"projector", 1280, 720, "light"}
+	phone     = screen{"phone", 360, 740, "dark"}
+)
+
+func (p *tab) use(s screen) {
+	p.do(chromedp.EmulateViewport(s.width, s.height))
+	_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: s.scheme}},
+	})
+	p.must(err)
+}
+
+func (p *tab) press(key string) { p.Helper(); p.do(chromedp.KeyEvent(key)) }
+
+func (p *tab) click(selector string) { p.Helper(); p.do(chromedp.Click(chromedp.CSS(selector))) }
+
+// seen returns the text of the matching elements that can be seen.
+func (p *tab) seen(selector string) []string {
+	p.Helper()
+	return eval[[]string](p, fmt.Sprintf(`[...document.querySelectorAll(%q)]
+		.filter(e => e.checkVisibility({visibilityProperty: true}))
+		.map(e => e.textContent.replace(/\s+/g, " ").trim())`, selector))
+}
+
+// expect checks what can be seen of the matching elements.
+func (p *tab) expect(selector string, want ...string) {
+	p.Helper()
+	if diff := cmp.Diff(append([]string{}, want...), p.seen(selector)); diff != "" {
+		p.Errorf("%s (-want +got):\n%s", selector, diff)
+	}
+}
+
+func (p *tab) screenshot(name string) {
+	if *screenshots == "" {
+		return
+	}
+	png, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
+	p.must(err)
+	p.must(os.MkdirAll(*screenshots, 0o755))
+	p.must(os.WriteFile(filepath.Join(*screenshots, name+".png"), png, 0o644))
+}
+
+func eval[T any](p *tab, script string) T {
+	p.Helper()
+	v, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](script))
+	p.must(err)
+	return v
+}
+
+func (p *tab) do(actions ...chromedp.Action[chromedp.Void]) {
+	p.Helper()
+	p.must(chromedp.Do(p.ctx, actions...))
+}
+
+func (p *tab) must(err error) {
+	p.Helper()
+	if err != nil {
+		p.Fatal(err)
+	}
+}

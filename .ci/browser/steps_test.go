@@ -1,0 +1,59 @@
+package browser
+
+import (
+	_ "embed"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+)
+
+//go:embed inspect.js
+var inspectScript string
+
+// inspect reports what would make the current stop hard to read.
+func (p *tab) inspect(s screen) {
+	p.Helper()
+	for _, fault := range eval[[]string](p, fmt.Sprintf("(%s)(%t)", inspectScript, s == projector)) {
+		p.Errorf("on a %s, at %s: %s", s.name, eval[string](p, "location.hash"), fault)
+	}
+}
+
+func TestEveryStopOfEveryStepReadsWell(t *testing.T) {
+	for _, step := range []string{"step04", "step05", "step06", "step07", "step08", "step09"} {
+		t.Run(step, func(t *testing.T) {
+			t.Parallel()
+			file := filepath.Join(t.TempDir(), step+".html")
+			if out, err := exec.Command("go", "run", "-C", "../..", "./"+step+"...", "-html", file).CombinedOutput(); err != nil {
+				t.Fatalf("%v\n%s", err, out)
+			}
+			p := open(t, file)
+			stops := eval[int](p, `document.querySelectorAll(".timeline button").length`)
+			if stops < 5 {
+				t.Fatalf("the page has only %d stops", stops)
+			}
+			for _, s := range []screen{projector, phone} {
+				p.use(s)
+				p.press(kb.Home)
+				visited := map[string]bool{}
+				for range stops {
+					hash := eval[string](p, "location.hash")
+					visited[hash] = true
+					p.inspect(s)
+					p.screenshot(step + "-" + s.name + "-" + hash[1:])
+					p.press(kb.ArrowRight)
+				}
+				if len(visited) != stops {
+					t.Errorf("on a %s, the arrow key reached %d of %d stops", s.name, len(visited), stops)
+				}
+				p.expect("[aria-disabled=true]", "Next →")
+			}
+			if step == "step06" {
+				p.press(kb.Home)
+				p.expect(".heads b", "✗ Broken", "✓ Fixed")
+			}
+		})
+	}
+}
