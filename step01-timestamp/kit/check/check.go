@@ -1,0 +1,77 @@
+// Package check holds the assertions that the steps' tests share.
+package check
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+)
+
+// Equal fails the test with a diff unless got equals want. Nil and empty
+// slices count as equal.
+func Equal[T any](t testing.TB, what string, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		t.Fatalf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+// OK fails the test if err is not nil.
+func OK(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Error fails the test unless err's message contains want.
+func Error(t testing.TB, want string, err error) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Fatalf("got error %v, want one that mentions %q", err, want)
+	}
+}
+
+// Panics fails the test unless f panics with a message that contains want.
+func Panics(t testing.TB, want string, f func()) {
+	t.Helper()
+	defer func() {
+		t.Helper()
+		if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
+			t.Fatalf("got panic %s, want one that mentions %q", got, want)
+		}
+	}()
+	f()
+}
+
+// NotEarly fails the test if got is less than want. There is no NotLate: a
+// busy machine can delay anything.
+func NotEarly(t testing.TB, what string, want, got time.Duration) {
+	t.Helper()
+	if got < want {
+		t.Fatalf("%s came after %v, want at least %v", what, got, want)
+	}
+}
+
+// Receive returns the next value from ch. Its time limit is there to give a
+// hang a name, and is far beyond any honest delay.
+func Receive[T any](t testing.TB, what string, ch <-chan T) T {
+	t.Helper()
+	select {
+	case v := <-ch:
+		return v
+	case <-time.After(20 * time.Second):
+		t.Fatalf("gave up waiting for %s", what)
+		panic("unreachable")
+	}
+}
+
+// Close closes c when the test ends.
+func Close(t testing.TB, c io.Closer) {
+	t.Cleanup(func() { OK(t, c.Close()) })
+}
