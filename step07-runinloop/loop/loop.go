@@ -1,0 +1,170 @@
+//go:build linux
+
+// Package loop is one thread that sleeps in epoll and runs what it is handed.
+// Data that only the loop touches needs no lock, so other goroutines send it
+// functions ("functors", as muduo says) instead of reaching in.
+//
+//	any goroutine:  append to pendingFunctors, then Wake
+//	the loop:       Poll --> channels' handlers --> pendingFunctors --> Poll ...
+//
+// It knows nothing about timers.
+package loop
+
+import (
+	"errors"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sys/unix"
+
+	"example.com/timerlab/step03-timerfd/poller"
+	"example.com/timerlab/step07-runinloop/eventfd"
+)
+
+// ErrRunning is what Loop returns if the loop is running already.
+var ErrRunning = errors.New("loop: already running")
+
+// An EventLoop's methods may be called by any goroutine, except where they say
+// otherwise.
+type EventLoop struct {
+	wakeup   *eventfd.Eventfd
+	threadID atomic.Int64 // the thread that is inside Loop, or 0
+
+	mu              sync.Mutex
+	pendingFunctors []func() // guarded by mu
+
+	// Only the loop's thread touches these.
+	poller                 *poller.Poller
+	callingPendingFunctors bool
+	quit                   bool
+	err                    error // what Loop will return
+}
+
+// New returns a loop that is not yet running, with a poller that an eventfd can
+// wake.
+func New() (*EventLoop, error) {
+	p, wakeup, err := eventfd.NewPoller()
+	if err != nil {
+		return nil, err
+	}
+	return &EventLoop{poller: p, wakeup: wakeup}, nil
+}
+
+// Loop makes the caller the loop's thread. It polls and runs the pending
+// functors, in turns, until Quit, Fail or a handler's error stops it. After a
+// Quit it may be called again.
+func (l *EventLoop) Loop() error {
+	// Goroutines have no public identity, but threads do. While it is locked,
+	// this thread runs this goroutine and no other.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if !l.threadID.CompareAndSwap(0, int64(unix.Gettid())) {
+		return ErrRunning
+	}
+	defer l.threadID.Store(0)
+
+	for l.quit = false; !l.quit; {
+		if err := l.poller.Poll(poller.Forever); err != nil {
+			return err
+		}
+		l.doPendingFunctors()
+	}
+	return l.err
+}
+
+// IsInLoopThread reports whether the caller is the goroutine inside Loop. While
+// the loop is not running, nobody is.
+func (l *EventLoop) IsInLoopThread() bool {
+	return l.threadID.Load() == int64(unix.Gettid())
+}
+
+// AssertInLoopThread panics with "loop: called from outside the loop's thread"
+// unless IsInLoopThread. It turns a rare data race into a certain failure.
+func (l *EventLoop) AssertInLoopThread() {
+	if !l.IsInLoopThread() {
+		panic("loop: called from outside the loop's thread")
+	}
+}
+
+// RunInLoop calls f at once if the caller is the loop, and queues it otherwise.
+func (l *EventLoop) RunInLoop(f func()) {
+	if l.IsInLoopThread() {
+		f()
+	} else {
+		l.QueueInLoop(f)
+	}
+}
+
+// QueueInLoop appends f to the pending functors, and wakes the loop unless the
+// caller is a channel's handler.
+func (l *EventLoop) QueueInLoop(f func()) {
+	l.mu.Lock()
+	l.pendingFunctors = append(l.pendingFunctors, f)
+	l.mu.Unlock()
+
+	// A handler is followed by doPendingFunctors in any case. A functor is not:
+	// what comes after it is Poll, which would sleep on f.
+	if !l.IsInLoopThread() || l.callingPendingFunctors {
+		l.wakeup.Wake()
+	}
+}
+
+// doPendingFunctors takes the whole list and runs it in order, with
+// callingPendingFunctors set. It holds no lock while they run, so a functor may
+// queue another; that one waits for the next turn, and I/O is not starved.
+func (l *EventLoop) doPendingFunctors() {
+	l.mu.Lock()
+	functors := l.pendingFunctors
+	l.pendingFunctors = nil
+	l.mu.Unlock()
+
+	l.callingPendingFunctors = true
+	for _, f := range functors {
+		f()
+	}
+	l.callingPendingFunctors = false
+}
+
+// Quit makes Loop return. It is queued like any functor, so those queued before
+// it still run, and a Quit that comes before Loop is not lost.
+func (l *EventLoop) Quit() {
+	l.QueueInLoop(func() { l.quit = true })
+}
+
+// Fail is Quit, but Loop returns err, joined to any earlier failure. It serves
+// code on the loop that has no caller to return an error to.
+func (l *EventLoop) Fail(err error) {
+	l.QueueInLoop(func() { l.quit, l.err = true, errors.Join(l.err, err) })
+}
+
+// Poller returns the poller, after asserting that the caller is the loop.
+func (l *EventLoop) Poller() *poller.Poller {
+	l.AssertInLoopThread()
+	return l.poller
+}
+
+// Watch adds ch to the poller by way of RunInLoop. An error goes to Fail.
+func (l *EventLoop) Watch(ch *poller.Channel) {
+	l.RunInLoop(func() {
+		if err := l.poller.Add(ch); err != nil {
+			l.Fail(err)
+		}
+	})
+}
+
+// Pending returns the number of functors waiting, for looking at.
+func (l *EventLoop) Pending() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return len(l.pendingFunctors)
+}
+
+// Close releases the eventfd and the poller. While the loop is running it
+// returns ErrRunning instead.
+func (l *EventLoop) Close() error {
+	if l.threadID.Load() != 0 {
+		return ErrRunning
+	}
+	return errors.Join(l.wakeup.Close(), l.poller.Close())
+}
