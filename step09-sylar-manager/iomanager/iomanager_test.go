@@ -1,0 +1,54 @@
+//go:build linux
+
+package iomanager
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"example.com/timerlab/step01-timestamp/clock"
+	"example.com/timerlab/step01-timestamp/kit/check"
+	"example.com/timerlab/step01-timestamp/timestamp"
+	"example.com/timerlab/step03-timerfd/kit/fdtest"
+	"example.com/timerlab/step03-timerfd/poller"
+	"example.com/timerlab/step07-runinloop/eventfd"
+)
+
+func open() (*IOManager, error) { return New(clock.System{}) }
+
+func TestAnAddOrAStopWakesTheSleepingDriver(t *testing.T) {
+	m, err := open()
+	check.OK(t, err)
+	check.Close(t, m)
+	result := make(chan error, 1)
+	go func() { result <- m.Run() }()
+	for _, period := range []time.Duration{0, 200 * time.Microsecond, 2 * time.Millisecond} {
+		time.Sleep(time.Millisecond) // with no timers, the driver settles in an endless wait
+		fired := make(chan timestamp.Timestamp, 1)
+		begin := timestamp.Now()
+		m.AddTimer(period, func() { fired <- timestamp.Now() }, false)
+		check.NotEarly(t, "the callback", period, check.Receive(t, "the timer (was the driver tickled?)", fired).Sub(begin))
+	}
+	time.Sleep(time.Millisecond)
+	m.Stop()
+	check.OK(t, check.Receive(t, "Run to return after Stop", result))
+}
+
+func TestIOIsServedAndItsErrorEndsRun(t *testing.T) {
+	m, err := open()
+	check.OK(t, err)
+	check.Close(t, m)
+	e, err := eventfd.New()
+	check.OK(t, err)
+	check.Close(t, e)
+	check.OK(t, m.Poller().Add(&poller.Channel{
+		FD: e.FD(), Events: poller.Readable, OnRead: func() error { return errors.New("handler ran") },
+	}))
+	m.AddTimer(0, e.Wake, false)
+	check.Error(t, "handler ran", m.Run())
+}
+
+func TestNewLeaksNothingWhenDescriptorsRunOut(t *testing.T) {
+	fdtest.Starve(t, open, "epoll_create1", "eventfd")
+}
