@@ -1,0 +1,68 @@
+package eventloop
+
+// MaxTasks is the most tasks that may wait for a loop. A loop that far behind
+// is not going to catch up, so more are refused with [ErrTooManyTasks].
+const MaxTasks = 1 << 22
+
+// RunInLoop runs fn on the loop: at once if the caller is on it, and otherwise
+// as QueueInLoop does. It reports false if fn will not run.
+func (l *Loop) RunInLoop(fn func()) bool {
+	if !l.InLoop() {
+		return l.QueueInLoop(fn)
+	}
+	mustTask(fn)
+	l.mu.Lock()
+	closed := l.closed
+	l.mu.Unlock()
+	if !closed {
+		fn()
+	}
+	return !closed
+}
+
+// QueueInLoop has the loop run fn later, after the tasks queued before it. It
+// reports false if the loop is closed or has [MaxTasks] waiting; [Loop.Post]
+// says which.
+func (l *Loop) QueueInLoop(fn func()) bool { return l.Post(fn) == nil }
+
+// Post is QueueInLoop with a reason for refusing: [ErrClosed] or
+// [ErrTooManyTasks]. All three ways to give the loop a task panic if fn is nil.
+func (l *Loop) Post(fn func()) error {
+	mustTask(fn)
+	l.mu.Lock()
+	switch {
+	case l.closed:
+		l.mu.Unlock()
+		return ErrClosed
+	case l.tasks.len() >= MaxTasks:
+		l.mu.Unlock()
+		return ErrTooManyTasks
+	}
+	l.stopping()
+	l.tasks.push(fn)
+	l.mu.Unlock()
+	l.wake()
+	return nil
+}
+
+func mustTask(fn func()) {
+	if fn == nil {
+		panic("eventloop: nil task")
+	}
+}
+
+// runTasks runs one batch. Each task leaves the batch before it runs, so after
+// a panic the next Run picks up with the one behind it.
+func (l *Loop) runTasks() {
+	if len(l.batch) == 0 {
+		l.mu.Lock()
+		l.batch = l.tasks.take()
+		l.mu.Unlock()
+	}
+	for len(l.batch) > 0 {
+		fn := l.batch[0]
+		l.batch[0] = nil
+		l.batch = l.batch[1:]
+		fn()
+	}
+}

@@ -1,0 +1,81 @@
+package core
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"sync/atomic"
+	"time"
+)
+
+// Time is an instant on the monotonic clock, in nanoseconds. It is a struct so
+// that timer.Timestamp, which is defined from it, stays opaque.
+type Time struct{ ns uint64 }
+
+const (
+	// origin is the reading at program start. It leaves 146 years of past,
+	// which testing/synctest needs because its clock starts in 2000.
+	origin = 1 << 62
+
+	// horizon is the last instant that a pass can reach. The largest delay
+	// lands beyond it and so never expires, yet does not saturate, so
+	// ResetFromStart can still work out where it began.
+	horizon = origin + math.MaxInt64 - 1
+
+	// never is later than every deadline that can expire.
+	never = math.MaxUint64
+)
+
+var start = time.Now()
+
+// Origin returns the instant at which the program started.
+func Origin() Time { return Time{origin} }
+
+// Now reads the monotonic clock. time.Since reads that clock alone, at half
+// the cost of time.Now.
+func Now() Time { return Time{origin + uint64(time.Since(start))} }
+
+// At converts t by its distance from the present.
+func At(t time.Time) Time {
+	now := time.Now()
+	return Origin().Add(now.Sub(start)).Add(t.Sub(now))
+}
+
+// Add returns t+d, saturating. A set Time never becomes the zero Time.
+func (t Time) Add(d time.Duration) Time {
+	if d >= 0 {
+		return Time{addSaturating(t.ns, uint64(d))}
+	}
+	if back := -uint64(d); back < t.ns {
+		return Time{t.ns - back}
+	}
+	return Time{min(t.ns, 1)}
+}
+
+// Sub returns t-u, saturating.
+func (t Time) Sub(u Time) time.Duration {
+	if t.ns >= u.ns {
+		return time.Duration(min(t.ns-u.ns, math.MaxInt64))
+	}
+	return time.Duration(-min(u.ns-t.ns, 1<<63))
+}
+
+// Compare returns -1, 0 or +1 as t is before, equal to or after u.
+func (t Time) Compare(u Time) int { return cmp.Compare(t.ns, u.ns) }
+
+// Never reports whether t is too far off for a timer ever to expire at it.
+func (t Time) Never() bool { return t.ns > horizon }
+
+func addSaturating(a, b uint64) uint64 {
+	sum, carry := bits.Add64(a, b, 0)
+	return sum | -carry
+}
+
+// AtomicTime is a Time that goroutines can share.
+type AtomicTime struct{ ns atomic.Uint64 }
+
+// Load returns the stored Time.
+func (a *AtomicTime) Load() Time { return Time{a.ns.Load()} }
+
+// Store replaces the stored Time.
+func (a *AtomicTime) Store(t Time) { a.ns.Store(t.ns) }

@@ -1,0 +1,97 @@
+package timer
+
+import (
+	"sync"
+	"time"
+
+	"example.com/timerlab/final/internal/core"
+)
+
+// Clock is a source of time for a Manager. Any goroutine may call Now, and its
+// readings must not go backwards.
+type Clock interface {
+	Now() Timestamp
+}
+
+// ManualClock is a Clock for tests, which moves only when it is told to. Any
+// goroutine may use it.
+type ManualClock struct {
+	mu      sync.Mutex
+	elapsed time.Duration // guarded by mu
+}
+
+// NewManualClock returns a clock that reads T+0s.
+func NewManualClock() *ManualClock { return new(ManualClock) }
+
+// Now returns the clock's reading.
+func (c *ManualClock) Now() Timestamp {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.reading()
+}
+
+func (c *ManualClock) reading() Timestamp { return Timestamp(core.Origin()).Add(c.elapsed) }
+
+// Advance moves the clock on by d, and runs nothing. It panics if d is negative.
+func (c *ManualClock) Advance(d time.Duration) {
+	mustGoForward(d)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.elapsed = c.reading().Add(d).Sub(Timestamp(core.Origin()))
+}
+
+// maxPassesAtOnce turns an endless chain of zero delays from a hang into a panic.
+const maxPassesAtOnce = 100_000
+
+// AdvanceAndRun moves the clock on by d, stopping at each deadline on the way
+// to run the managers' timers, and returns how many ran. So each callback reads
+// its own deadline from the clock, and a repeater misses no tick.
+//
+// It panics if d is negative, if a manager is on another clock, or if timers
+// are still falling due after 100,000 passes at one instant.
+func (c *ManualClock) AdvanceAndRun(d time.Duration, m *Manager, more ...*Manager) int {
+	mustGoForward(d)
+	managers := append([]*Manager{m}, more...)
+	for _, m := range managers {
+		if m.clock != Clock(c) {
+			panic("timer: AdvanceAndRun on a Manager that has another clock")
+		}
+	}
+	ran, end := 0, c.Now().Add(d)
+	for passes := 0; passes < maxPassesAtOnce; passes++ {
+		first, next := earliest(managers)
+		if first == nil || next.After(end) {
+			c.advanceTo(end)
+			return ran
+		}
+		if c.advanceTo(next) {
+			passes = 0
+		}
+		ran += first.RunExpired()
+	}
+	panic("timer: AdvanceAndRun cannot move on: a timer keeps re-adding itself with no delay")
+}
+
+// earliest returns the manager that is due first, and when, or nil.
+func earliest(managers []*Manager) (first *Manager, when Timestamp) {
+	for _, m := range managers {
+		next, ok := m.timers.Next()
+		if ok && !next.Never() && (first == nil || Timestamp(next).Before(when)) {
+			first, when = m, Timestamp(next)
+		}
+	}
+	return first, when
+}
+
+// advanceTo reports whether t was ahead, so that the clock moved.
+func (c *ManualClock) advanceTo(t Timestamp) bool {
+	d := max(t.Sub(c.Now()), 0)
+	c.Advance(d)
+	return d > 0
+}
+
+func mustGoForward(d time.Duration) {
+	if d < 0 {
+		panic("timer: a ManualClock cannot go backwards")
+	}
+}

@@ -1,0 +1,112 @@
+package timer
+
+import (
+	"sync/atomic"
+	"time"
+
+	"example.com/timerlab/final/internal/core"
+)
+
+// Manager is a [Scheduler] that you drive: with [Manager.Run], or from a loop
+// of your own with [Manager.Next], [Manager.RunExpired] and [WithWakeup]. Only
+// one goroutine may drive it at a time. Make one with [NewManager].
+type Manager struct {
+	clock  Clock  // nil for the real clock; fixed by NewManager
+	wakeup func() // may be nil; fixed by NewManager
+
+	runWake atomic.Pointer[chan struct{}] // wakes Run; nil unless Run is active
+	timers  core.Scheduler
+}
+
+var _ Scheduler = (*Manager)(nil)
+
+// Option configures a Manager.
+type Option func(*Manager)
+
+// WithClock makes the Manager read c in place of the monotonic clock.
+func WithClock(c Clock) Option { return func(m *Manager) { m.clock = c } }
+
+// WithWakeup has fn called when a timer is added or moved ahead of what Next
+// last reported, so that a sleeping driver can call Next again. It is called at
+// most once between two calls of Next, on the goroutine that scheduled, with no
+// lock held. It must not block, and its signal must keep until the driver
+// sleeps, as a send to a buffered channel or a write to a pipe does.
+func WithWakeup(fn func()) Option { return func(m *Manager) { m.wakeup = fn } }
+
+// NewManager returns a Manager with no timers. It starts no goroutine.
+func NewManager(options ...Option) *Manager {
+	m := new(Manager)
+	for _, option := range options {
+		option(m)
+	}
+	config := core.Config{Wakeup: m.wake}
+	if m.clock != nil {
+		config.Clock = func() core.Time { return core.Time(m.clock.Now()) }
+	}
+	m.timers.Init(config)
+	return m
+}
+
+// Next returns how long the driver may sleep, which is never negative, or false
+// if no timer is pending. As with [Queue.Next], it can be too short but never
+// too long. Call it before every sleep: it is what re-arms the wake-up.
+func (m *Manager) Next() (time.Duration, bool) {
+	next, ok := m.timers.Next()
+	if !ok {
+		return 0, false
+	}
+	return max(next.Sub(m.timers.Now()), 0), true
+}
+
+// RunExpired runs the timers that are due, with no lock held, and returns how
+// many ran. It panics if another pass is under way, as it is in a callback.
+func (m *Manager) RunExpired() int { return m.timers.RunExpired() }
+
+// AppendExpired is RunExpired for callers with workers of their own. It appends
+// the due callbacks to dst, in order, and runs none.
+//
+// They count as started, so Cancel cannot call them back. Their order, overlap
+// and panics are yours to handle. Call each one once: a one-shot keeps its ID,
+// and its memory, until its callback returns.
+func (m *Manager) AppendExpired(dst []func()) []func() { return m.timers.AppendExpired(dst) }
+
+// Now reads the Manager's clock.
+func (m *Manager) Now() Timestamp { return Timestamp(m.timers.Now()) }
+
+// RunAt runs fn once, at when.
+func (m *Manager) RunAt(when Timestamp, fn func()) ID {
+	return ID(m.timers.RunAt(core.Time(when), fn))
+}
+
+// RunAfter runs fn once, after d.
+func (m *Manager) RunAfter(d time.Duration, fn func()) ID { return ID(m.timers.RunAfter(d, fn)) }
+
+// RunEvery runs fn every d, without drift.
+func (m *Manager) RunEvery(d time.Duration, fn func()) ID { return ID(m.timers.RunEvery(d, fn)) }
+
+// RunTicks runs fn every d, with the number of ticks missed, until it returns false.
+func (m *Manager) RunTicks(d time.Duration, fn func(missed int) (again bool)) ID {
+	return ID(m.timers.RunTicks(d, fn))
+}
+
+// Cancel removes a pending timer, and reports whether there was one.
+func (m *Manager) Cancel(id ID) bool { return m.timers.Cancel(core.ID(id)) }
+
+// Refresh gives a timer its delay or interval again, from now.
+func (m *Manager) Refresh(id ID) bool { return m.timers.Refresh(core.ID(id)) }
+
+// Reset gives a timer a new delay or interval, from now.
+func (m *Manager) Reset(id ID, d time.Duration) bool { return m.timers.Reset(core.ID(id), d) }
+
+// ResetFromStart gives a timer a new delay or interval, from where the old one began.
+func (m *Manager) ResetFromStart(id ID, d time.Duration) bool {
+	return m.timers.ResetFromStart(core.ID(id), d)
+}
+
+// ResetAt moves a timer to when, and reads no clock.
+func (m *Manager) ResetAt(id ID, when Timestamp) bool {
+	return m.timers.ResetAt(core.ID(id), core.Time(when))
+}
+
+// Len returns the number of pending timers.
+func (m *Manager) Len() int { return m.timers.Len() }

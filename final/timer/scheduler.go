@@ -1,0 +1,54 @@
+package timer
+
+import "time"
+
+// Scheduler is what [Manager] and eventloop.Loop both offer. Any goroutine may
+// call any method, and so may a callback. None waits for a callback.
+//
+// Any delay works: one that is zero or negative is due at the next pass, and
+// the largest never is. A nil callback panics at the call, and so does a repeat
+// interval that is not positive. A closed Loop returns the zero ID.
+type Scheduler interface {
+	// Now reads the clock that the timers go by.
+	Now() Timestamp
+
+	// RunAt runs fn once, at when.
+	RunAt(when Timestamp, fn func()) ID
+
+	// RunAfter runs fn once, after d.
+	RunAfter(d time.Duration, fn func()) ID
+
+	// RunEvery runs fn at every multiple of d from now. It does not drift,
+	// and ticks that were missed are skipped, not made up in a burst.
+	RunEvery(d time.Duration, fn func()) ID
+
+	// RunTicks is RunEvery for a callback that is told how many ticks were
+	// skipped just before this one, and returns false to stop.
+	RunTicks(d time.Duration, fn func(missed int) (again bool)) ID
+
+	// Cancel removes a pending timer. Once it reports true no run starts,
+	// though a repeater's run that has started may still be executing. For a
+	// one-shot, either Cancel reports true or the callback runs, never both.
+	Cancel(id ID) bool
+
+	// Refresh gives a timer its delay or interval again, from now. It reports
+	// false for a timer that has none, as one from RunAt.
+	Refresh(id ID) bool
+
+	// Reset gives a timer a new delay or interval, from now. Like the other
+	// moves, it works on a one-shot whose callback is running, which then
+	// runs again.
+	Reset(id ID, d time.Duration) bool
+
+	// ResetFromStart gives a timer a new delay or interval, from where the old
+	// one began: its deadline less its delay. It reports false for a timer
+	// that has none, as one from RunAt.
+	ResetFromStart(id ID, d time.Duration) bool
+
+	// ResetAt moves a timer to when, and keeps its delay or interval. It reads
+	// no clock, so it is the cheapest move.
+	ResetAt(id ID, when Timestamp) bool
+
+	// Len returns the number of pending timers. A running one-shot is not one.
+	Len() int
+}
