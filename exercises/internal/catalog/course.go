@@ -1,0 +1,101 @@
+// Package catalog knows where the course keeps its exercises, and reads them.
+// An exercise is a folder; there is no list to keep in step.
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"example.com/timerlab/exercises/internal/gosrc"
+	"example.com/timerlab/exercises/internal/tree"
+)
+
+// Practice is the exercises' module, relative to the root of the course.
+const Practice = "exercises/practice"
+
+// A Course is one copy of the repository, or of a handout.
+type Course struct {
+	Root   string   // absolute
+	Module string   // the root module's path
+	Names  []string // of the exercises, in course order
+}
+
+var (
+	// Folder matches an exercise's name: its step, its place there and a slug.
+	Folder     = regexp.MustCompile(`^\d\d[a-z]-[a-z0-9-]+$`)
+	moduleLine = regexp.MustCompile(`(?m)^module\s+(\S+)`)
+)
+
+// Find opens the course that dir is in.
+func Find(dir string) (*Course, error) {
+	root, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	// The go command matches overlays by path, so both must see the same one.
+	if root, err = filepath.EvalSymlinks(root); err != nil {
+		return nil, err
+	}
+	for {
+		if _, err := os.Stat(filepath.Join(root, Practice, "go.mod")); err == nil {
+			return open(root)
+		}
+		if root == filepath.Dir(root) {
+			return nil, errors.New("run this inside the course: no " + Practice + " here or above")
+		}
+		root = filepath.Dir(root)
+	}
+}
+
+func open(root string) (*Course, error) {
+	mod, err := os.ReadFile(filepath.Join(root, "go.mod"))
+	if err != nil {
+		return nil, err
+	}
+	m := moduleLine.FindSubmatch(mod)
+	if m == nil {
+		return nil, fmt.Errorf("%s names no module", filepath.Join(root, "go.mod"))
+	}
+	c := &Course{Root: root, Module: string(m[1])}
+	entries, err := os.ReadDir(c.Path(Practice))
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range entries {
+		if e.IsDir() && Folder.MatchString(e.Name()) {
+			c.Names = append(c.Names, e.Name())
+		}
+	}
+	return c, nil
+}
+
+// Path returns the absolute path of a file in the course.
+func (c *Course) Path(elem ...string) string {
+	return filepath.Join(c.Root, filepath.Join(elem...))
+}
+
+// Steps returns the names of the steps' folders, in order.
+func (c *Course) Steps() []string {
+	steps, _ := fs.Glob(os.DirFS(c.Root), "step[0-9][0-9]-*") // the pattern is well formed
+	return steps
+}
+
+// Dependent returns the go.mod and go.sum of a module that builds
+// against this copy of the course, and needs no download of its own.
+func (c *Course) Dependent(module string) (tree.Tree, error) {
+	t := tree.Tree{}
+	for _, name := range []string{"go.mod", "go.sum"} {
+		data, err := os.ReadFile(c.Path(name))
+		if err != nil {
+			return nil, err
+		}
+		t[name] = gosrc.Clean(data)
+	}
+	t["go.mod"] = fmt.Appendf(moduleLine.ReplaceAllLiteral(t["go.mod"], []byte("module "+module)),
+		"\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", c.Module, filepath.ToSlash(c.Root))
+	return t, nil
+}

@@ -1,0 +1,109 @@
+package grade
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"example.com/timerlab/exercises/internal/runner"
+	"example.com/timerlab/exercises/internal/submission"
+)
+
+// Formats are the ways to write a grade book, of at least one student.
+var Formats = map[string]func(io.Writer, []Student) error{
+	"table": writeTable,
+	"csv":   writeCSV,
+	"json":  writeJSON,
+}
+
+func writeJSON(w io.Writer, students []Student) error {
+	enc := json.NewEncoder(w)
+	enc.SetIndent("", "  ")
+	return enc.Encode(struct {
+		Version  int       `json:"version"`
+		Students []Student `json:"students"`
+	}{1, students})
+}
+
+func writeCSV(w io.Writer, students []Student) error {
+	header := []string{"student"}
+	for _, m := range students[0].Marks {
+		header = append(header, m.Exercise)
+	}
+	rows := [][]string{append(header, "total", "notes")}
+	for _, s := range students {
+		rows = append(rows, slices.Concat([]string{inert(s.Name)}, s.figures(), []string{inert(strings.Join(s.remarks(), " | "))}))
+	}
+	// Without a byte-order mark, Excel mangles the accents in names.
+	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
+		return err
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// In much of the world a spreadsheet also starts a cell after a semicolon.
+var formula = regexp.MustCompile(`(^|;)([\s"]*[=+\-@])`)
+
+// inert keeps a spreadsheet from running text as a formula.
+func inert(text string) string { return formula.ReplaceAllString(oneLine(text), "$1'$2") }
+
+func oneLine(text string) string { return runner.Printable(strings.ReplaceAll(text, "\t", " ")) }
+
+func writeTable(w io.Writer, students []Student) error {
+	var table, notes bytes.Buffer
+	table.WriteString("student")
+	for _, m := range students[0].Marks {
+		table.WriteString("\t" + m.Exercise[:3])
+	}
+	table.WriteString("\ttotal\n")
+	for _, s := range students {
+		fmt.Fprintf(&table, "%s\t%s\n", oneLine(s.Name), strings.Join(s.figures(), "\t"))
+		if remarks := s.remarks(); remarks != nil {
+			fmt.Fprintf(&notes, "\n%s\n%s", oneLine(s.Name), runner.Indent(strings.Join(remarks, "\n")))
+		}
+	}
+	tw := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	if _, err := tw.Write(append(table.Bytes(), notes.Bytes()...)); err != nil {
+		return err
+	}
+	return tw.Flush()
+}
+
+func (s Student) figures() []string {
+	var cells []string
+	for _, m := range s.Marks {
+		cells = append(cells, figure(m.Percent))
+	}
+	return append(cells, figure(s.Percent))
+}
+
+func figure(percent float64) string { return strconv.FormatFloat(percent, 'f', -1, 64) }
+
+// remarks lists a student's notes, with the exercises that share one together.
+func (s Student) remarks() []string {
+	var order, lines []string
+	ids := map[string][]string{}
+	for _, m := range s.Marks {
+		if m.Note != "" && ids[m.Note] == nil {
+			order = append(order, m.Note)
+		}
+		ids[m.Note] = append(ids[m.Note], m.Exercise[:3])
+	}
+	for _, note := range s.Notes {
+		lines = append(lines, oneLine(note))
+	}
+	for _, note := range order {
+		// A note on the whole submission has already said why nothing was found.
+		if s.Notes == nil || note != submission.ErrMissing.Error() || len(ids[note]) < len(s.Marks) {
+			lines = append(lines, strings.Join(ids[note], ", ")+": "+oneLine(note))
+		}
+	}
+	return lines
+}

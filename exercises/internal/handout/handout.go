@@ -1,0 +1,75 @@
+// Package handout exports the course for a class.
+package handout
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"example.com/timerlab/exercises/internal/catalog"
+	"example.com/timerlab/exercises/internal/tree"
+)
+
+// Make returns the course with fresh starters and no keys. It names what goes
+// in, not what stays out, so that a teacher's own answers, submissions and
+// grades are not handed out for lying nearby.
+func Make(c *catalog.Course) (tree.Tree, error) {
+	t := tree.Tree{}
+	parts := append(c.Steps(),
+		"go.mod", "go.sum", "README.md", "LICENSE", ".gitattributes", ".gitignore", "final",
+		"exercises/README.md", "exercises/TEACHING.md", "exercises/.gitignore", "exercises/internal",
+		catalog.Practice+"/go.mod", catalog.Practice+"/go.sum", catalog.Practice+"/internal")
+	tool, err := fs.Glob(os.DirFS(c.Root), "exercises/*.go")
+	if err != nil {
+		return nil, err
+	}
+	for _, part := range append(parts, tool...) {
+		if err := t.Add(c.Root, part); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	for name := range t {
+		// "go build" leaves a binary with no suffix; no part of the course is one.
+		if path.Ext(name) == "" && path.Dir(name) != "." {
+			delete(t, name)
+		}
+	}
+
+	exercises, err := c.Select()
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range exercises {
+		if err := add(t, e); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
+func add(t tree.Tree, e *catalog.Exercise) error {
+	starter, err := e.Starter()
+	if err != nil {
+		return err
+	}
+	t[e.Rel(catalog.AnswerFile)], t[e.Rel(catalog.StarterFile)] = starter, starter
+	support, _, err := e.Support()
+	if err != nil {
+		return err
+	}
+	for _, name := range append(support, catalog.Statement, catalog.HintsFile) {
+		if held, _ := filepath.Match(HeldBack, name); held {
+			continue
+		}
+		if t[e.Rel(name)], err = e.Read(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// HeldBack matches the test files that a teacher grades with but does not hand
+// out.
+const HeldBack = "hidden*_test.go"

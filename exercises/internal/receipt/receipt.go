@@ -1,0 +1,59 @@
+// Package receipt is linked into every test binary that the runner builds. It
+// lets the runner tell a test that passed from an answer that says so.
+//
+// The runner sends a fresh secret on standard input. This package is
+// initialised before the answer's, so it reads the secret first, and it prints
+// the secret back only when the testing package has reported success. An
+// answer that prints "PASS" or exits with status 0 has no receipt to show.
+package receipt
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"testing"
+)
+
+const (
+	maxHeap  = 512 << 20
+	maxStack = 64 << 20
+)
+
+var (
+	secret []byte
+	stdout = os.Stdout
+)
+
+func init() {
+	secret, _ = io.ReadAll(os.Stdin) // without it there is no receipt, and the test fails
+
+	// Parse the flags now, or the answer could choose the test through os.Args.
+	testing.Init()
+	flag.Parse()
+
+	debug.SetMaxStack(maxStack)
+	watchHeap(struct{}{})
+}
+
+// Main is the body of TestMain.
+func Main(m *testing.M) {
+	if m.Run() == 0 {
+		_, _ = stdout.Write(secret)
+	}
+}
+
+// watchHeap checks the heap after every collection, on every OS. It uses no
+// timer, because a pending timer stops the runtime from noticing a deadlock.
+func watchHeap(struct{}) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	if live[0].Value.Uint64() > maxHeap {
+		fmt.Fprintf(os.Stderr, "fatal error: out of memory: over %d MB in use\n", maxHeap>>20)
+		os.Exit(2)
+	}
+	runtime.AddCleanup(new(*int), watchHeap, struct{}{})
+}

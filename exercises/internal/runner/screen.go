@@ -1,0 +1,59 @@
+package runner
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+
+	"example.com/timerlab/exercises/internal/catalog"
+	"example.com/timerlab/exercises/internal/gosrc"
+)
+
+// screen refuses an answer that would reach past its tests, before the
+// compiler sees it.
+func screen(module, name string, src []byte) error {
+	if bytes.IndexByte(src, 0) >= 0 {
+		return errors.New(name + " is not UTF-8 text (UTF-16, perhaps): save it as UTF-8")
+	}
+	if len(bytes.TrimSpace(src)) == 0 {
+		return errors.New(name + " is empty")
+	}
+	f, err := gosrc.Parse(name, src)
+	if err != nil {
+		return err
+	}
+	for _, spec := range f.Imports {
+		if p := gosrc.ImportPath(spec); !mayImport(module, p) {
+			return fmt.Errorf("%s imports %q, which an answer may not use", name, p)
+		}
+	}
+	for _, decl := range f.Decls {
+		for _, n := range gosrc.Names(decl) {
+			// The given files share the package. Old habits make min and max innocent.
+			if types.Universe.Lookup(n) != nil && n != "min" && n != "max" {
+				return fmt.Errorf("%s redeclares Go's own %s: choose another name", name, n)
+			}
+		}
+	}
+	return nil
+}
+
+func mayImport(module, p string) bool {
+	if strings.Contains(p, "..") || strings.Contains(p, "/_") {
+		return false
+	}
+	for _, prefix := range []string{
+		module + "/step", module + "/final/", module + "/" + catalog.Practice + "/internal/",
+		"github.com/google/go-cmp/", "golang.org/x/sys/",
+	} {
+		if strings.HasPrefix(p, prefix) {
+			return true
+		}
+	}
+	first, _, _ := strings.Cut(p, "/")
+	standard := !strings.Contains(first, ".") && !strings.HasPrefix(p, module+"/")
+	return standard && !slices.Contains([]string{"C", "embed", "flag", "plugin", "unsafe"}, p)
+}

@@ -1,0 +1,12 @@
+// Package sandbox runs students' code in bubblewrap.
+//
+// A test sees its own binary, /proc, /dev and a small /tmp. It has no other
+// file, no environment, no network but a loopback of its own, and cannot start
+// a process. Compiling runs none of the student's code, so it happens outside,
+// with limits on time and memory.
+package sandbox
+
+import "errors"
+
+// ErrUnavailable is wrapped by the error of New.
+var ErrUnavailable = errors.New("students' code must run in bubblewrap")

@@ -1,0 +1,27 @@
+#!/bin/sh
+# Lints the named exercises, or all of them, with every variant of each.
+# Usage: exercises/lint.sh [NAME...]
+set -eu
+cd "$(dirname "$0")/.."
+dir=$(mktemp -d)
+trap 'rm -rf "$dir"' EXIT
+go run ./exercises expand "$dir" "$@"
+cd "$dir"
+
+unformatted=$(gofmt -l .)
+if [ -n "$unformatted" ]; then
+	echo "not formatted (answer.go here is _key/solution.go): $unformatted"
+	exit 1
+fi
+
+# Starters and wrong answers leave things unused and pointless on purpose. The
+# govet linter is go vet.
+cat >.golangci.yml <<'YAML'
+version: "2"
+linters:
+  exclusions:
+    rules:
+      - path: ^variants/
+        linters: [unused, ineffassign, staticcheck]
+YAML
+golangci-lint run --allow-parallel-runners ./...

@@ -1,0 +1,64 @@
+package backoff_test
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	backoff "example.com/timerlab/exercises/practice/01a-backoff-deadline"
+	"example.com/timerlab/step01-timestamp/clock"
+	"example.com/timerlab/step01-timestamp/timestamp"
+)
+
+const now = clock.Start
+
+func wantWait(t *testing.T, rule string, first, limit time.Duration, failures int, want time.Duration) {
+	t.Helper()
+	got := "an invalid deadline"
+	if deadline := backoff.Retry(now, first, limit, failures); deadline.Valid() {
+		got = deadline.Sub(now).String()
+	}
+	if diff := cmp.Diff(want.String(), got); diff != "" {
+		t.Fatalf("%s: the wait for first %v, limit %v and %d failures (-want +got):\n%s", rule, first, limit, failures, diff)
+	}
+}
+
+func TestEachFailureDoublesTheWait(t *testing.T) {
+	for failures, want := range []time.Duration{3, 6, 12, 24, 48} {
+		wantWait(t, "each failure doubles the wait", 3*time.Second, time.Hour, failures, want*time.Second)
+	}
+}
+
+func TestTheWaitStopsAtTheLimit(t *testing.T) {
+	const rule = "the wait is the doubled one or the limit, whichever is less"
+	wantWait(t, rule, time.Second, time.Minute, 5, 32*time.Second)
+	wantWait(t, rule, time.Second, time.Minute, 6, time.Minute)
+	wantWait(t, rule, time.Hour, time.Minute, 0, time.Minute)
+}
+
+func TestManyFailuresDoNotOverflow(t *testing.T) {
+	const rule = "the wait must not wrap round"
+	const centuries = 290 * 365 * 24 * time.Hour
+	for failures := 34; failures < 70; failures++ {
+		wantWait(t, rule, time.Second, time.Minute, failures, time.Minute)
+		wantWait(t, rule, time.Second, centuries, failures, centuries)
+	}
+	wantWait(t, rule, time.Second, time.Minute, math.MaxInt, time.Minute)
+}
+
+func TestTheDeadlineIsNeverEarly(t *testing.T) {
+	wantWait(t, "part of a microsecond rounds up", 300*time.Nanosecond, time.Second, 2, 2*time.Microsecond)
+}
+
+func TestTheEndsOfTimeAreSafe(t *testing.T) {
+	want := map[string]timestamp.Timestamp{"just before Never": timestamp.Never, "Invalid": timestamp.Invalid}
+	got := map[string]timestamp.Timestamp{
+		"just before Never": backoff.Retry(timestamp.Never-1, time.Second, time.Minute, 1),
+		"Invalid":           backoff.Retry(timestamp.Invalid, time.Second, time.Minute, 1),
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Fatalf("a deadline stops at Never, and stays invalid: by the value of now (-want +got):\n%s", diff)
+	}
+}
