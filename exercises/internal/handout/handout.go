@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 
 	"example.com/timerlab/exercises/internal/catalog"
@@ -28,12 +27,6 @@ func Make(c *catalog.Course) (tree.Tree, error) {
 	for _, part := range append(parts, tool...) {
 		if err := t.Add(c.Root, part); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
-		}
-	}
-	for name := range t {
-		// "go build" leaves a binary with no suffix; no part of the course is one.
-		if path.Ext(name) == "" && path.Dir(name) != "." {
-			delete(t, name)
 		}
 	}
 

@@ -25,6 +25,7 @@ const (
 
 var (
 	secret []byte
+	asked  string // the flags that the runner gave
 	stdout = os.Stdout
 )
 
@@ -34,6 +35,7 @@ func init() {
 	// Parse the flags now, or the answer could choose the test through os.Args.
 	testing.Init()
 	flag.Parse()
+	asked = flags()
 
 	debug.SetMaxStack(maxStack)
 	watchHeap(struct{}{})
@@ -41,9 +43,15 @@ func init() {
 
 // Main is the body of TestMain.
 func Main(m *testing.M) {
-	if m.Run() == 0 {
+	// The answer may not import flag, but it can call a package that does.
+	if flags() == asked && m.Run() == 0 && flags() == asked {
 		_, _ = stdout.Write(secret)
 	}
+}
+
+func flags() (all string) {
+	flag.Visit(func(f *flag.Flag) { all += f.Name + "=" + f.Value.String() + "\n" })
+	return all
 }
 
 // watchHeap checks the heap after every collection, on every OS. It uses no

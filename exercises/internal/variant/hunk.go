@@ -97,7 +97,7 @@ func (h hunk) patch(src []byte) ([]byte, error) {
 
 func (h hunk) patchAt(lines []string, at int) ([]string, bool) {
 	out := slices.Clone(lines[:at])
-	eliding := false
+	eliding, removing := false, false
 	for _, l := range h.lines {
 		op, text := l[0], squeeze(l[1:])
 		switch {
@@ -113,7 +113,7 @@ func (h hunk) patchAt(lines []string, at int) ([]string, bool) {
 				if squeeze(lines[at]) != "" {
 					return nil, false
 				}
-				if op == ' ' {
+				if op == ' ' || !removing {
 					out = append(out, lines[at])
 				}
 			}
@@ -123,7 +123,7 @@ func (h hunk) patchAt(lines []string, at int) ([]string, bool) {
 			if op == ' ' {
 				out = append(out, lines[at])
 			}
-			at, eliding = at+1, false
+			at, eliding, removing = at+1, false, op == '-'
 		}
 	}
 	return append(out, lines[at:]...), !eliding

@@ -1,0 +1,109 @@
+//go:build e2e && linux
+
+// These tests use the real course, a real sandbox and a good many compilations,
+// so a plain "go test" leaves them out:
+//
+//	go test -tags e2e -run EndToEnd ./exercises
+
+package main
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/timerlab/exercises/internal/catalog"
+	"example.com/timerlab/exercises/internal/toy"
+	"example.com/timerlab/exercises/internal/workspace"
+	"example.com/timerlab/step01-timestamp/kit/check"
+)
+
+func realCourse(t *testing.T) *catalog.Course {
+	c, err := catalog.Find(".")
+	check.OK(t, err)
+	return c
+}
+
+// goCommand runs the go command in dir, and checks whether it succeeds.
+func goCommand(t *testing.T, dir string, succeeds bool, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "go", args...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOPROXY=off")
+	out, err := cmd.CombinedOutput()
+	check.Equal(t, "success of go "+strings.Join(args, " ")+", which said:\n"+string(out), succeeds, err == nil)
+	return string(out)
+}
+
+func TestEndToEndWorkspacesFailBlankAndPassFilledIn(t *testing.T) {
+	c := realCourse(t)
+	check.Equal(t, "steps", 9, len(c.Steps()))
+	for _, step := range c.Steps() {
+		t.Run(step, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			toy.Contains(t, tool(t, c.Root, exitOK, "start", step[:6], dir), "go -C "+dir+" test ./")
+			toy.Contains(t, tool(t, c.Root, exitError, "start", step[:6], dir), "is not empty")
+			w, err := workspace.New(c, step)
+			check.OK(t, err)
+
+			// Without symbols, linking takes half as long.
+			test := []string{"test", "-ldflags=-s -w", "./..."}
+			out := goCommand(t, dir, false, test...)
+			if m := regexp.MustCompile(`build failed|setup failed|panic: `).FindString(out); m != "" {
+				t.Fatalf("the blank workspace must compile, and fail without a stack dump:\n%s", out)
+			}
+			toy.Contains(t, out, " next\n")
+			for _, b := range w.Blank {
+				toy.Contains(t, out, "FAIL\tworkspace/"+path.Dir(b.Path)+"\t")
+				toy.Write(t, filepath.Join(dir, b.Path), b.Real)
+			}
+			goCommand(t, dir, true, test...)
+		})
+	}
+}
+
+func TestEndToEndTheHandoutWorksAndHoldsNoAnswer(t *testing.T) {
+	t.Parallel()
+	c, dir := realCourse(t), t.TempDir()
+	tool(t, c.Root, exitOK, "handout", dir)
+
+	exercises, err := c.Select()
+	check.OK(t, err)
+	secrets := map[string][]byte{}
+	for _, e := range exercises {
+		set, err := e.Variants()
+		check.OK(t, err)
+		for _, v := range append(set.Wrong, set.Solution) {
+			secrets[e.Name+" "+v.Name] = v.Source
+		}
+	}
+	check.OK(t, filepath.WalkDir(dir, func(p string, d fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if d.Name() == catalog.KeyDir || d.Name() == ".git" {
+			t.Errorf("the handout has %s", p)
+		}
+		data, _ := os.ReadFile(p) // a folder has none
+		for name, secret := range secrets {
+			if bytes.Contains(data, secret) {
+				t.Errorf("%s holds %s", p, name)
+			}
+		}
+		return nil
+	}))
+
+	goCommand(t, dir, true, "build", "./...")
+	first := exercises[0]
+	plain := strings.Fields(first.GoTest())[1:]
+	toy.Contains(t, goCommand(t, dir, false, plain...), "--- FAIL")
+	toy.Write(t, filepath.Join(dir, first.Rel(catalog.AnswerFile)), secrets[first.Name+" solution"])
+	goCommand(t, dir, true, plain...)
+	toy.Contains(t, goCommand(t, dir, true, "run", "./exercises"), "done     "+first.Name)
+}
