@@ -1,0 +1,55 @@
+package main
+
+import (
+	"cmp"
+
+	"example.com/timerlab/step02-timer/timer"
+	"example.com/timerlab/step04-sorted-list/kit/stage"
+	"example.com/timerlab/step04-sorted-list/trace"
+	"example.com/timerlab/step05-set-and-active/timerset"
+	"example.com/timerlab/step05-set-and-active/tree"
+)
+
+// byTimeAlone is the obvious order for timers, and the wrong one.
+func byTimeAlone(a, b timerset.Entry) int { return cmp.Compare(a.Expiration, b.Expiration) }
+
+// oneTree is a queue that tries to get by with a single container. A tree can
+// only be searched by its key, so the key is what it gives out for cancelling.
+func oneTree(name string, compare func(a, b timerset.Entry) int) *player {
+	s, timers := stage.New(), tree.New(compare)
+	s.Film(name, func() []trace.Box {
+		var waiting []*timer.Timer
+		for e := range timers.All() {
+			waiting = append(waiting, e.Timer)
+		}
+		return []trace.Box{s.Timers(waiting)}
+	})
+	rearm := func() error {
+		if first, ok := timers.Min(); ok {
+			return s.Alarm.Reset(first.Expiration)
+		}
+		return nil
+	}
+	return &player{
+		Stage: s,
+		add: func(t *timer.Timer) (cancel func()) {
+			key := timerset.EntryOf(t)
+			timers.Insert(key)
+			stage.Must(rearm())
+			return func() { timers.Delete(key) }
+		},
+		handleRead: func() error {
+			stage.Must(s.Alarm.Read())
+			now := s.Clock.Now()
+			for _, e := range timers.TakeBefore(timerset.Entry{Expiration: now + 1}) {
+				e.Timer.Run()
+				if e.Timer.Repeat() {
+					e.Timer.Restart(now)
+					timers.Insert(timerset.EntryOf(e.Timer))
+				}
+			}
+			return rearm()
+		},
+		size: timers.Len,
+	}
+}
