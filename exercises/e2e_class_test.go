@@ -81,6 +81,7 @@ func TestEndToEndAClassWithEveryKindOfSubmission(t *testing.T) {
 	hands("untouched", folder(toy.Answer("return 0")), 0, "still the starter")
 	hands("only a comment", folder(toy.Answer("return 0 // done")), 0, "1 of 3 tests pass")
 	hands("does not compile", folder(toy.Answer("return m")), 0, "undefined: m")
+	hands("wrong package", folder([]byte("package main")), 0, "found packages")
 	hands("UTF-16", folder([]byte("\xff\xfep\x00")), 0, "save it as UTF-8")
 
 	hands("edited tests", tree.Tree{

@@ -42,8 +42,8 @@ func (s Student) feedback() []byte {
 	}
 	for _, m := range s.Marks {
 		fmt.Fprintf(&b, "\n== %s: %s%%\n", m.Exercise, figure(m.Percent))
-		if m.Note != "" && m.result.Rejected == "" {
-			fmt.Fprintf(&b, "  %s\n", oneLine(m.Note))
+		if m.remark != "" {
+			fmt.Fprintf(&b, "  %s\n", oneLine(m.remark))
 		}
 		if m.result.Tests != nil && m.result.Rejected == "" {
 			fmt.Fprintf(&b, "  %d of %d tests pass. The starter passes %d, and credit starts from there.\n", m.Passed, m.Tests, m.Free)

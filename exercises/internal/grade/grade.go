@@ -33,6 +33,7 @@ type Mark struct {
 	Free     int     `json:"passedByStarter"`
 	Note     string  `json:"note,omitempty"` // why it fell short, unless tests simply failed
 
+	remark string // the part of Note that is about finding the answer
 	result runner.Result
 }
 
@@ -74,12 +75,12 @@ func Class(ctx context.Context, r *runner.Runner, exercises []*catalog.Exercise,
 		for j, ru := range rubrics {
 			answer, remark, err := sub.Answer(ru.ID(), ru.starter)
 			m := &students[i].Marks[j]
-			*m = Mark{Exercise: ru.Name, Tests: ru.tests, Free: ru.free, Note: remark}
 			if err != nil {
-				m.Note = err.Error()
+				remark = err.Error()
 			} else {
 				jobs = append(jobs, job{ru, answer, m})
 			}
+			*m = Mark{Exercise: ru.Name, Tests: ru.tests, Free: ru.free, Note: remark, remark: remark}
 		}
 	}
 

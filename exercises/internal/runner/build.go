@@ -118,7 +118,8 @@ func (r *Runner) build(ctx context.Context, binary string, e *catalog.Exercise, 
 	if _, failed := errors.AsType[*exec.ExitError](err); !failed {
 		return "", err
 	}
-	return compilerSays(out.String(), e, s), nil
+	// A student has no use for where the teacher keeps the course.
+	return compilerSays(strings.ReplaceAll(out.String(), r.Course.Root+string(filepath.Separator), ""), e, s), nil
 }
 
 var (

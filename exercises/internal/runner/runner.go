@@ -159,7 +159,7 @@ func (r *Runner) attempt(ctx context.Context, lock sync.Locker, limit time.Durat
 	case says("--- FAIL: " + name + " "):
 		t.Verdict = Failed
 	default:
-		t.Verdict = Exited
+		t.Verdict, t.Output = Exited, t.Output+"\n"+cmd.ProcessState.String()
 	}
 	return t, nil
 }

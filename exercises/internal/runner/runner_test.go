@@ -109,6 +109,7 @@ func TestScreenRefusesWhatReachesPastTheTests(t *testing.T) {
 	} {
 		check.Error(t, want, screen(module, "answer.go", []byte("package p\n"+src)))
 	}
+	check.Error(t, "CR alone", screen(module, "answer.go", []byte("// p\rpackage p\r")))
 	check.Error(t, "is empty", screen(module, "answer.go", []byte("\n")))
 	check.OK(t, screen(module, "answer.go", []byte(`package p
 		import ("os"; "example.com/m/step01-x/y"; "example.com/m/final/timer"; "golang.org/x/sys/unix")

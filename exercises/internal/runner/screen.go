@@ -21,6 +21,9 @@ func screen(module, name string, src []byte) error {
 	if len(bytes.TrimSpace(src)) == 0 {
 		return errors.New(name + " is empty")
 	}
+	if bytes.Contains(src, []byte("\r")) && !bytes.Contains(src, []byte("\n")) {
+		return errors.New(name + " ends its lines with CR alone, which Go does not accept: save it with LF or CRLF")
+	}
 	f, err := gosrc.Parse(name, src)
 	if err != nil {
 		return err
