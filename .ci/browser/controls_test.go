@@ -63,13 +63,13 @@ func TestSteppingShowsEachMomentAndSaysWhatChanged(t *testing.T) {
 
 	p.press(kb.ArrowRight)
 	p.expect(".clock", "time 1s")
-	p.expect(".cell", "A 1s to batch empty", "A 1s to batch empty", "A 1s from waiting A", "A 1s from waiting A")
+	p.expect(".cell", "A 1s to batch", "A 1s to batch", "A 1s from waiting A", "A 1s from waiting A")
 	p.expect("del", "A 1s", "A 1s")
 	p.expect(".box [role=img]")
 
 	p.press(kb.ArrowRight)
 	p.expect(".caption", "BUG callback A oops", "Nothing happens in this run.")
-	p.expect(".cell", "empty", "empty", "A 1s − removed empty", "A 1s")
+	p.expect(".cell", "empty", "empty", "A 1s − removed", "A 1s")
 	p.expect(".box [role=img]", "≠")
 	p.expect("[role=status]", "time 1s. broken: queue: BUG callback A oops. fixed: queue: Nothing happens in this run.")
 

@@ -102,8 +102,3 @@ func (f frame) Event() string {
 func (c cell) Changed() bool {
 	return slices.ContainsFunc(c.Chips, func(c chip) bool { return c.Change != kept })
 }
-
-// Empty reports whether the box is there and holds nothing.
-func (c cell) Empty() bool {
-	return !c.Absent && !slices.ContainsFunc(c.Chips, func(c chip) bool { return !c.Gone() })
-}

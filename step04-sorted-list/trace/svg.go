@@ -51,7 +51,8 @@ const (
 	lineHeight  = 16
 	noteHeight  = 12
 	monoWidth   = 8
-	proseWidth  = 7
+	proseWidth  = 6.5
+	aboutWidth  = 5.2
 	noteWidth   = 6
 	mostColumns = 4
 )
@@ -67,7 +68,7 @@ var svgStyle string
 func draw(b board, frames []frame) string {
 	d := drawing{board: b}
 	for _, row := range b.Rows {
-		d.nameWidth = max(d.nameWidth, 140, min(length(row.Name), 30)*monoWidth+gap)
+		d.nameWidth = max(d.nameWidth, 174, min(length(row.Name), 30)*monoWidth+gap)
 	}
 	strips := (len(frames) + mostColumns - 1) / mostColumns
 	columns := (len(frames) + strips - 1) / strips
@@ -124,7 +125,7 @@ func (d *drawing) strip(top int, frames []frame, side int) int {
 		}
 		top = y
 		y = d.paragraph(margin, top+4, d.nameWidth, "mono bold", row.Name)
-		for _, line := range wrap(strings.Fields(row.About), " ", d.nameWidth*2/(2*noteWidth-1)) {
+		for _, line := range wrap(strings.Fields(row.About), " ", int(float64(d.nameWidth)/aboutWidth)) {
 			d.text(margin, y+noteHeight-2, "note soft", line)
 			y += noteHeight
 		}
@@ -159,15 +160,15 @@ func (d *drawing) caption(x, y int, time string, p panel) int {
 
 // cell draws a box's chips, starting a new line when one is full.
 func (d *drawing) cell(left, y int, c cell) int {
-	if len(c.Chips) == 0 && c.Empty() {
+	if len(c.Chips) == 0 {
 		return d.paragraph(left+2, y+3, d.columnWidth, "soft", "empty")
 	}
 	room := d.columnWidth - 8
 	x, bottom := left, y
 	for _, chip := range c.Chips {
-		lines := wrap(strings.Fields(chip.Label+" "+chip.Detail), " ", (room-8)/monoWidth)
-		notes := wrap(strings.Fields(chip.Note), " ", (room-8)/noteWidth)
-		width := max(longest(lines)*monoWidth, longest(notes)*noteWidth) + 8
+		lines := wrap(strings.Fields(chip.Label+" "+chip.Detail), " ", (room-10)/monoWidth)
+		notes := wrap(strings.Fields(chip.Note), " ", (room-10)/noteWidth)
+		width := max(longest(lines)*monoWidth, longest(notes)*noteWidth) + 10
 		height := len(lines)*lineHeight + len(notes)*noteHeight + 5
 		if x > left && x+width > left+room {
 			x, y = left, bottom+4
@@ -175,13 +176,13 @@ func (d *drawing) cell(left, y int, c cell) int {
 		class := string(chip.Change)
 		rect(&d.front, class, x, y, width, height, 4)
 		for i, note := range notes {
-			d.text(x+4, y+len(lines)*lineHeight+(i+1)*noteHeight, "note "+class, note)
+			d.text(x+5, y+len(lines)*lineHeight+(i+1)*noteHeight, "note "+class, note)
 		}
 		if chip.Gone() {
 			class += " gone"
 		}
 		for i, line := range lines {
-			d.text(x+4, y+(i+1)*lineHeight-1, "mono "+class, line)
+			d.text(x+5, y+(i+1)*lineHeight-1, "mono "+class, line)
 		}
 		x, bottom = x+width+4, max(bottom, y+height)
 	}
@@ -189,7 +190,7 @@ func (d *drawing) cell(left, y int, c cell) int {
 }
 
 func (d *drawing) paragraph(x, y, width int, class, text string) int {
-	for _, line := range wrap(strings.Fields(text), " ", width*2/(2*proseWidth-1)) {
+	for _, line := range wrap(strings.Fields(text), " ", int(float64(width)/proseWidth)) {
 		y += lineHeight
 		d.text(x, y-4, class, line)
 	}
