@@ -1,0 +1,104 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"time"
+
+	"example.com/timerlab/final/eventloop"
+	"example.com/timerlab/final/timer"
+)
+
+// timers is a timer library with a handle for each of a fixed number of timers.
+// Every Go entrant pays for one call through it; libev pays for none.
+type timers interface {
+	add(i uint32, d time.Duration, fn func())
+	cancel(i uint32)
+	move(i uint32, d time.Duration)
+}
+
+// expirer is timers whose clock the benchmark can move.
+type expirer interface {
+	timers
+	expireAll()
+}
+
+// pastAll is longer than any pattern's delay.
+const pastAll = 31 * 24 * time.Hour
+
+// The entrants' names, which head the tables' columns.
+const (
+	nameTime    = "package time"
+	nameLoop    = "Loop"
+	nameManager = "Manager"
+	nameQueue   = "Queue"
+	nameLibev   = "libev"
+	nameList    = "step 04 list"
+	nameTree    = "step 06 tree"
+	nameSylar   = "step 09 manager"
+	nameSpin    = "Loop, spinning"
+	nameTimerfd = "bare timerfd"
+)
+
+var libraries = map[string]func(n int) timers{
+	nameTime:    func(n int) timers { return make(runtimeTimers, n) },
+	nameLoop:    func(n int) timers { return newScheduled(runningLoop(), n) },
+	nameSpin:    func(n int) timers { return newScheduled(runningLoop(eventloop.WithSpin(100*time.Microsecond)), n) },
+	nameManager: func(n int) timers { return newScheduled(runningManager(), n) },
+	nameQueue:   func(n int) timers { return newQueued(n) },
+	nameList:    newList,
+	nameTree:    newTree,
+	nameSylar:   newSylar,
+}
+
+type runtimeTimers []*time.Timer
+
+func (r runtimeTimers) add(i uint32, d time.Duration, fn func()) { r[i] = time.AfterFunc(d, fn) }
+func (r runtimeTimers) cancel(i uint32)                          { r[i].Stop() }
+func (r runtimeTimers) move(i uint32, d time.Duration)           { r[i].Reset(d) }
+
+type scheduled struct {
+	timer.Scheduler
+	ids []timer.ID
+}
+
+func newScheduled(s timer.Scheduler, n int) *scheduled { return &scheduled{s, make([]timer.ID, n)} }
+
+func (s *scheduled) add(i uint32, d time.Duration, fn func()) { s.ids[i] = s.RunAfter(d, fn) }
+func (s *scheduled) cancel(i uint32)                          { s.Cancel(s.ids[i]) }
+func (s *scheduled) move(i uint32, d time.Duration)           { s.Reset(s.ids[i], d) }
+
+// runningLoop returns a loop that runs until the sample's process ends.
+func runningLoop(options ...eventloop.Option) *eventloop.Loop {
+	loop := get(eventloop.New(options...))
+	go func() { must(loop.Run(context.Background())) }()
+	started := make(chan struct{})
+	loop.QueueInLoop(func() { close(started) })
+	<-started
+	return loop
+}
+
+func runningManager() *timer.Manager {
+	m := timer.NewManager()
+	go func() { must(m.Run(context.Background())) }()
+	return m
+}
+
+// queued measures delays from one reading of the clock, as libev does.
+type queued struct {
+	*timer.Queue
+	now timer.Timestamp
+	ids []timer.ID
+}
+
+func newQueued(n int) *queued {
+	q := &queued{timer.NewQueue(), timer.Now(), make([]timer.ID, n)}
+	q.RunExpired(q.now)
+	return q
+}
+
+func (q *queued) add(i uint32, d time.Duration, fn func()) { q.ids[i] = q.Add(q.now.Add(d), 0, fn) }
+func (q *queued) cancel(i uint32)                          { q.Cancel(q.ids[i]) }
+func (q *queued) move(i uint32, d time.Duration)           { q.ResetAt(q.ids[i], q.now.Add(d)) }
+func (q *queued) expireAll()                               { q.RunExpired(q.now.Add(pastAll)) }
