@@ -19,9 +19,11 @@ type Alarm interface {
 	Read() error
 }
 
-// ErrNotRead is RunFor's report of what would be an endless loop on the real
-// kernel.
-var ErrNotRead = errors.New("alarm: still ringing: the handler neither read nor reset it")
+// ErrSpinning is RunFor's report of what would otherwise be an endless loop.
+var ErrSpinning = errors.New("alarm: still ringing, and no time passes: was it read, and was all that is due taken?")
+
+// maxRings is how often RunFor lets the alarm ring at one instant.
+const maxRings = 10_000
 
 // Manual is an Alarm on a manual clock, for one goroutine at a time.
 type Manual struct {
@@ -60,18 +62,19 @@ func (m *Manual) Resets() int { return m.resets }
 // for the end of d or sooner, it advances the clock to that deadline and calls
 // handleRead. Then it advances the clock to the end.
 //
-// It stops at handleRead's first error, or with ErrNotRead if handleRead leaves
-// the alarm armed without having reset it.
+// It stops at handleRead's first error, or with ErrSpinning after maxRings rings
+// in a row for which the clock did not have to move.
 func (m *Manual) RunFor(d time.Duration, handleRead func() error) error {
 	end := m.clock.Now().Add(d)
-	for m.armed && m.when <= end {
-		m.clock.Advance(m.when.Sub(m.clock.Now()))
-		resets := m.resets
+	for rings := 0; m.armed && m.when <= end; rings++ {
+		if wait := m.when.Sub(m.clock.Now()); wait > 0 {
+			m.clock.Advance(wait)
+			rings = 0
+		} else if rings == maxRings {
+			return ErrSpinning
+		}
 		if err := handleRead(); err != nil {
 			return err
-		}
-		if m.armed && m.resets == resets {
-			return ErrNotRead
 		}
 	}
 	m.clock.Advance(end.Sub(m.clock.Now()))

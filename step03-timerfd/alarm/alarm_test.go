@@ -38,6 +38,13 @@ func TestAHandlerCanRearm(t *testing.T) {
 	check.Equal(t, "rings", []time.Duration{0, 10 * ms, 20 * ms}, rings)
 }
 
+func TestManyRingsAreNoSpinWhileTimePasses(t *testing.T) {
+	c := clock.NewManual()
+	a := NewManual(c)
+	check.OK(t, a.Reset(clock.Start))
+	check.OK(t, a.RunFor(2*maxRings*ms, func() error { return a.Reset(c.Now().Add(ms)) }))
+}
+
 func TestReadBeforeTheDeadlineChangesNothing(t *testing.T) {
 	a := NewManual(clock.NewManual())
 	check.OK(t, a.Reset(clock.Start+1))
@@ -51,5 +58,6 @@ func TestRunForStopsAtABadHandler(t *testing.T) {
 	a := NewManual(clock.NewManual())
 	check.OK(t, a.Reset(clock.Start))
 	check.Error(t, "still ringing", a.RunFor(ms, func() error { return nil }))
+	check.Error(t, "still ringing", a.RunFor(ms, func() error { return a.Reset(clock.Start) }))
 	check.Error(t, "broken", a.RunFor(ms, func() error { return errors.New("broken") }))
 }
