@@ -64,7 +64,8 @@ func (l *EventLoop) Loop() error {
 	}
 	defer l.threadID.Store(0)
 
-	for l.quit = false; !l.quit; {
+	l.quit = false
+	for !l.quit {
 		if err := l.poller.Poll(poller.Forever); err != nil {
 			return err
 		}

@@ -67,7 +67,8 @@ func (s *Server) bind() error {
 func (s *Server) Addr() netip.AddrPort { return s.addr }
 
 // accept takes one new client with accept4, starts its idle timer and watches
-// it. A client that has gone again (EAGAIN, ECONNABORTED) is no error.
+// it. A client that has gone again (EAGAIN, ECONNABORTED) is no error. Any
+// other, such as running out of descriptors, stops the loop.
 func (s *Server) accept() error {
 	fd, _, err := unix.Accept4(s.fd, socketFlags)
 	if err == unix.EAGAIN || err == unix.ECONNABORTED {
