@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"time"
 
 	"example.com/timerlab/step04-sorted-list/kit/stage"
@@ -38,11 +37,7 @@ func share(name string, alwaysReset bool) *trace.Run {
 	s, q := film(name)
 	add := func(label string, due time.Duration) {
 		t := s.Timer(label, due, 0, func() {
-			if late := s.Clock.Elapsed() - due; late > 0 {
-				s.Record(trace.Callback, label, fmt.Sprintf("%s runs %v late", label, late)).Fault()
-			} else {
-				s.Record(trace.Callback, label, label+" runs on time")
-			}
+			stage.RecordCallback(s.Run, label, s.Clock.Elapsed()-due)
 		})
 		stage.Must(q.Add(t))
 		if alwaysReset {

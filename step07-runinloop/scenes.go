@@ -4,7 +4,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"example.com/timerlab/step01-timestamp/timestamp"
@@ -55,11 +54,7 @@ func (a *interruptible) Reset(when timestamp.Timestamp) error {
 func raceToTheAlarm(p *player) {
 	add := func(label string, due time.Duration) {
 		p.add(label, p.Timer(label, due, 0, func() {
-			if late := p.Clock.Elapsed() - due; late > 0 {
-				p.Record(trace.Callback, label, fmt.Sprintf("%s runs %v late", label, late)).Fault()
-			} else {
-				p.Record(trace.Callback, label, label+" runs on time")
-			}
+			stage.RecordCallback(p.Run, label, p.Clock.Elapsed()-due)
 		}))
 	}
 	p.alarm.before = func() {

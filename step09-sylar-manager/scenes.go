@@ -7,6 +7,7 @@ import (
 	"weak"
 
 	"example.com/timerlab/step01-timestamp/clock"
+	"example.com/timerlab/step04-sorted-list/kit/stage"
 	"example.com/timerlab/step04-sorted-list/trace"
 	"example.com/timerlab/step09-sylar-manager/manager"
 )
@@ -115,11 +116,7 @@ func frontInserts(name string, wake bool) *trace.Run {
 	add := func(label string, due time.Duration) {
 		tickles := p.tickles
 		p.labels[p.AddTimer(due, func() {
-			if late := p.clock.Elapsed() - due; late > 0 {
-				p.Record(trace.Callback, label, fmt.Sprintf("%s runs %v late", label, late)).Fault()
-			} else {
-				p.Record(trace.Callback, label, label+" runs on time")
-			}
+			stage.RecordCallback(p.Run, label, p.clock.Elapsed()-due)
 		}, false)] = label
 		caption := "a new front, and the driver sleeps on"
 		if p.tickles > tickles {

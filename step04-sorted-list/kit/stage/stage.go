@@ -85,6 +85,15 @@ func Must(err error) {
 	}
 }
 
+// RecordCallback records that a timer runs, and marks any lateness as a fault.
+func RecordCallback(run *trace.Run, label string, late time.Duration) {
+	if late > 0 {
+		run.Record(trace.Callback, label, fmt.Sprintf("%s runs %v late", label, late)).Fault()
+	} else {
+		run.Record(trace.Callback, label, label+" runs on time")
+	}
+}
+
 // Callbacks lists a run's callbacks as "A@10ms", for tests.
 func Callbacks(run *trace.Run) []string {
 	var list []string
