@@ -1,0 +1,115 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"example.com/timerlab/final/timer"
+)
+
+const (
+	ping    = "PING\n"
+	maxLine = 1024 // bytes, with the newline
+)
+
+var errIdle = errors.New("idle for too long")
+
+type server struct {
+	idle, heartbeat time.Duration     // fixed before serve
+	loops           []timer.Scheduler // fixed before serve
+
+	served, dropped atomic.Int64
+}
+
+// serve deals clients out to the loops until ctx is done, and waits for them to go.
+func (s *server) serve(ctx context.Context, listener net.Listener) {
+	var clients sync.WaitGroup
+	defer clients.Wait()
+	context.AfterFunc(ctx, func() { _ = listener.Close() })
+	for {
+		conn, err := listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		} else if err != nil {
+			// Most likely out of descriptors. Dropping idle clients frees some.
+			log.Print(err, "; trying again")
+			time.Sleep(100 * time.Millisecond)
+			continue
+		}
+		timers := s.loops[s.served.Add(1)%int64(len(s.loops))]
+		clients.Go(func() {
+			switch err := s.handle(ctx, conn, timers); {
+			case errors.Is(err, errIdle):
+				s.dropped.Add(1)
+			case errors.Is(err, bufio.ErrBufferFull):
+				log.Printf("dropped %v: a line is over %d bytes", conn.RemoteAddr(), maxLine)
+			}
+		})
+	}
+}
+
+// handle serves one client, closes conn, and returns the reason.
+//
+// Thousands of clients share a loop, so no callback touches conn: a Write to a
+// client that does not read would stop the timers of all the others. Callbacks
+// only signal, and the client's own goroutines do what may block.
+func (s *server) handle(ctx context.Context, conn net.Conn, timers timer.Scheduler) error {
+	ctx, hangUp := context.WithCancelCause(ctx)
+	defer hangUp(nil)
+
+	idle := timers.RunAfter(s.idle, func() { hangUp(errIdle) })
+	defer timers.Cancel(idle)
+
+	due := make(chan struct{}, 1)
+	heartbeat := timers.RunEvery(s.heartbeat, func() {
+		select {
+		case due <- struct{}{}:
+		default: // The last one has not gone out yet.
+		}
+	})
+	defer timers.Cancel(heartbeat)
+
+	var workers sync.WaitGroup
+	workers.Go(func() { hangUp(echo(conn, func() { timers.Refresh(idle) })) })
+	workers.Go(func() { hangUp(beat(ctx, conn, due)) })
+	<-ctx.Done()
+	_ = conn.Close() // This frees a worker that is stuck in Read or Write.
+	workers.Wait()
+	return context.Cause(ctx)
+}
+
+// echo sends each line back, and then calls progress. A client that does not
+// read leaves it stuck in Write, and so goes idle however much it sends.
+func echo(conn net.Conn, progress func()) error {
+	lines := bufio.NewReaderSize(conn, maxLine)
+	for {
+		line, readErr := lines.ReadSlice('\n')
+		if readErr != nil && (readErr != io.EOF || len(line) == 0) {
+			return readErr
+		}
+		if _, err := conn.Write(line); err != nil {
+			return err
+		}
+		progress()
+	}
+}
+
+func beat(ctx context.Context, conn net.Conn, due <-chan struct{}) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-due:
+			if _, err := io.WriteString(conn, ping); err != nil {
+				return err
+			}
+		}
+	}
+}
