@@ -1,0 +1,15 @@
+// Package beat repeats without drifting.
+package beat
+
+import (
+	"time"
+
+	"example.com/timerlab/step01-timestamp/timestamp"
+)
+
+// Next returns the first beat after now on the grid that runs through due, and
+// how many beats lie between due and that one.
+func Next(due, now timestamp.Timestamp, interval time.Duration) (next timestamp.Timestamp, skipped int64) {
+	late := now.Sub(due)
+	return now.Add(interval - late%interval), int64(late / interval)
+}

@@ -1,0 +1,36 @@
+//go:build linux
+
+// Package chime rings at set dates.
+package chime
+
+import (
+	"errors"
+	"time"
+
+	"example.com/timerlab/step01-timestamp/timestamp"
+	"example.com/timerlab/step03-timerfd/poller"
+	"example.com/timerlab/step03-timerfd/timerfd"
+)
+
+// Schedule sets t, a timer of the Realtime clock, to expire at the date first
+// and then once in each every.
+func Schedule(t *timerfd.Timerfd, first timestamp.Timestamp, every time.Duration) error {
+	if !first.Valid() {
+		return errors.New("chime: invalid date")
+	}
+	sinceEpoch := time.Duration(first) * time.Microsecond
+	_, err := t.SetAbsolute(timerfd.Spec{Value: sinceEpoch, Interval: every})
+	return err
+}
+
+// Watch makes p call ring when t has expired, with the number of times it has.
+func Watch(p *poller.Poller, t *timerfd.Timerfd, ring func(times uint64)) error {
+	onRead := func() error {
+		times, err := t.Read()
+		if err == nil && times > 0 {
+			ring(times)
+		}
+		return err
+	}
+	return p.Add(&poller.Channel{FD: t.FD(), Events: poller.Readable, OnRead: onRead})
+}
