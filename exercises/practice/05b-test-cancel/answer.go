@@ -1,0 +1,55 @@
+package testcancel
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"example.com/timerlab/step01-timestamp/clock"
+	"example.com/timerlab/step01-timestamp/kit/check"
+	"example.com/timerlab/step02-timer/timer"
+	"example.com/timerlab/step03-timerfd/alarm"
+	"example.com/timerlab/step05-set-and-active/timerset"
+)
+
+const ms = time.Millisecond
+
+// Check fails t if the queues that newQueue makes break a rule of Cancel.
+func Check(t testing.TB, newQueue NewQueue) {
+	r := newRig(t, newQueue)
+	r.Cancel(r.add("A", 10*ms, 0))
+	r.expect("a cancelled timer does not run", time.Second)
+
+	// TODO: every queue gets this far. Test the five rules.
+}
+
+// A rig is a new queue on a manual clock, and a log of its callbacks.
+type rig struct {
+	Queue
+	t     testing.TB
+	clock *clock.Manual
+	alarm *alarm.Manual
+	ran   []string
+}
+
+func newRig(t testing.TB, newQueue NewQueue) *rig {
+	c := clock.NewManual()
+	a := alarm.NewManual(c)
+	return &rig{Queue: newQueue(c, a), t: t, clock: c, alarm: a}
+}
+
+// add adds a timer that is due at a time counted from the clock's start. Its
+// callback logs "name@time".
+func (r *rig) add(name string, at, interval time.Duration) timerset.ID {
+	log := func() { r.ran = append(r.ran, fmt.Sprintf("%s@%v", name, r.clock.Elapsed())) }
+	t := timer.New(log, clock.Start.Add(at), interval)
+	check.OK(r.t, r.Add(t))
+	return timerset.IDOf(t)
+}
+
+// expect lets d pass, and fails the test unless the callbacks meanwhile are want.
+func (r *rig) expect(rule string, d time.Duration, want ...string) {
+	r.ran = nil
+	check.OK(r.t, r.alarm.RunFor(d, r.HandleRead))
+	check.Equal(r.t, rule, want, r.ran)
+}
