@@ -55,6 +55,12 @@ func newTerminal(t *testing.T) terminal {
 	if exec.Command("git", "--git-dir", filepath.Join(repo, ".git"), "cat-file", "-e", "HEAD:final/timer").Run() != nil {
 		t.Skip("needs git, and a git checkout with a commit to clone")
 	}
+	// A build for one OS fetches only what it needs, and go mod tidy needs more.
+	cached := exec.Command("go", "mod", "download")
+	cached.Env = append(cached.Environ(), "GOPROXY=off")
+	if cached.Run() != nil {
+		t.Skip("needs the dependencies in the module cache: run go mod download")
+	}
 	t.Parallel()
 	return terminal{t, t.TempDir(), repo}
 }

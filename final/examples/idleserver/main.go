@@ -1,6 +1,6 @@
 // Idleserver is a TCP server that echoes lines, sends each client a heartbeat,
-// and drops those that go quiet or stop reading. Its timers are spread over one
-// event loop for each core.
+// and drops those that go quiet or leave it unable to write. Its timers are
+// spread over one event loop for each core.
 //
 // With -crowd it plays that many clients of a server on this machine instead.
 package main
