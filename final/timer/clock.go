@@ -75,9 +75,8 @@ func (c *ManualClock) AdvanceAndRun(d time.Duration, m *Manager, more ...*Manage
 // earliest returns the manager that is due first, and when, or nil.
 func earliest(managers []*Manager) (first *Manager, when Timestamp) {
 	for _, m := range managers {
-		next, ok := m.timers.Next()
-		if ok && !next.Never() && (first == nil || Timestamp(next).Before(when)) {
-			first, when = m, Timestamp(next)
+		if next, ok := reachable(m.timers.Next()); ok && (first == nil || next.Before(when)) {
+			first, when = m, next
 		}
 	}
 	return first, when

@@ -48,14 +48,14 @@ func NewManager(options ...Option) *Manager {
 }
 
 // Next returns how long the driver may sleep, which is never negative, or false
-// if no timer is pending. As with [Queue.Next], it can be too short but never
-// too long. Call it before every sleep: it is what re-arms the wake-up.
+// if no timer will ever be due. As with [Queue.Next], it can be too short but
+// never too long. Call it before every sleep: it is what re-arms the wake-up.
 func (m *Manager) Next() (time.Duration, bool) {
-	next, ok := m.timers.Next()
+	next, ok := reachable(m.timers.Next())
 	if !ok {
 		return 0, false
 	}
-	return max(next.Sub(m.timers.Now()), 0), true
+	return max(next.Sub(m.Now()), 0), true
 }
 
 // RunExpired runs the timers that are due, with no lock held, and returns how

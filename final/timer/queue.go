@@ -38,12 +38,19 @@ func (q *Queue) Cancel(id ID) bool { return q.q.Cancel(core.ID(id)) }
 // there. A one-shot's callback may move its own timer, to run again.
 func (q *Queue) ResetAt(id ID, when Timestamp) bool { return q.q.ResetAt(core.ID(id), core.Time(when)) }
 
-// Next returns when to call RunExpired, or false if no timer is pending. That
-// is the earliest deadline. After a cancel or a move it can be earlier, and a
-// pass at that time then runs nothing; it is never later.
+// Next returns when to call RunExpired, or false if no timer will ever be due.
+// That is the earliest deadline. After a cancel or a move it can be earlier, and
+// a pass at that time then runs nothing; it is never later.
 func (q *Queue) Next() (Timestamp, bool) {
-	next, ok := q.q.Next()
-	return Timestamp(next), ok
+	return reachable(q.q.Next())
+}
+
+// reachable hides a deadline that never comes, which a driver would chase for ever.
+func reachable(next core.Time, pending bool) (Timestamp, bool) {
+	if !pending || next.Never() {
+		return Timestamp{}, false
+	}
+	return Timestamp(next), true
 }
 
 // RunExpired runs the timers that are due at now, and returns how many ran. A
