@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"time"
 )
 
@@ -37,6 +38,9 @@ func (m *Manager) Run(ctx context.Context) error {
 		case !ok:
 			alarm.Stop()
 		case wait == 0:
+			if runtime.GOARCH == "wasm" {
+				runtime.Gosched() // Nothing preempts there, so a busy timer would stop the program.
+			}
 			continue
 		default:
 			alarm.Reset(wait)
