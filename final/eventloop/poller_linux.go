@@ -3,6 +3,7 @@ package eventloop
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"sync"
@@ -132,7 +133,14 @@ func (p *poller) wait(sleep bool) ([]event, error) {
 }
 
 func (p *poller) add(key watchKey, events Events) error {
-	return p.control(unix.EPOLL_CTL_ADD, int(key.fd), toEpoll(key, events))
+	err := p.control(unix.EPOLL_CTL_ADD, int(key.fd), toEpoll(key, events))
+	switch { // The kernel's words for these two point the wrong way.
+	case errors.Is(err, unix.EPERM):
+		return fmt.Errorf("a regular file, or another that is always ready, cannot be watched: %w", err)
+	case errors.Is(err, unix.EEXIST):
+		return fmt.Errorf("already watched by this loop: %w", err)
+	}
+	return err
 }
 
 func (p *poller) modify(key watchKey, events Events) error {
