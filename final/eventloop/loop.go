@@ -73,8 +73,8 @@ func New(options ...Option) (*Loop, error) {
 }
 
 // Run runs the loop on the calling goroutine, locked to its thread, until it is
-// told to stop. It first finishes the tasks that were queued by then; later
-// tasks and all timers wait for the next Run.
+// told to stop. It first finishes its turn, and the tasks that were queued by
+// then; later tasks and the remaining timers wait for the next Run.
 //
 // It returns nil after Quit or Close, and otherwise ctx's error. It returns
 // [ErrRunning] or [ErrClosed] if it cannot start. A panic in a callback leaves
@@ -152,7 +152,8 @@ func (l *Loop) leave() error {
 }
 
 // Quit tells Run to return, and does not wait for that. If no Run is active,
-// the next one returns as soon as it has run the tasks queued so far.
+// the next one returns as soon as it has run the tasks queued so far. Until
+// then, calling Quit again changes nothing.
 func (l *Loop) Quit() {
 	l.mu.Lock()
 	l.quit = true
@@ -163,9 +164,9 @@ func (l *Loop) Quit() {
 
 // Close drops the pending timers and stops the loop for good. It may be called
 // from anywhere, more than once, and never waits. An active Run finishes every
-// task that was accepted, and then releases the loop's descriptors. With no Run
-// active, Close drops the tasks and releases the descriptors itself. Watched
-// descriptors stay yours to close.
+// task that was accepted, unless a callback panics, and then releases the loop's
+// descriptors. With no Run active, Close drops the tasks and releases the
+// descriptors itself. Watched descriptors stay yours to close.
 func (l *Loop) Close() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -9,7 +9,7 @@ import (
 
 // RunAfterWeak runs fn(obj) after d, unless obj has been garbage collected by
 // then. The timer does not keep obj alive, so fn must use the pointer that it
-// is handed: capturing obj would keep it alive.
+// is handed: capturing obj would keep it alive. It panics if obj or fn is nil.
 //
 // An object dies only at a collection, which may be long after its last use.
 // Where it matters that fn does not run, cancel the timer or use a context.
