@@ -1,0 +1,44 @@
+package eventloop_test
+
+import (
+	"errors"
+	"runtime"
+	"testing"
+
+	"example.com/timerlab/final/eventloop"
+	"example.com/timerlab/step01-timestamp/kit/check"
+)
+
+func is(t *testing.T, want, got error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Errorf("got error %v, want %v", got, want)
+	}
+}
+
+func TestNewWorksOnLinuxAndSaysWhyNotElsewhere(t *testing.T) {
+	loop, err := eventloop.New()
+	if runtime.GOOS == "linux" {
+		check.OK(t, err)
+		check.OK(t, loop.Close())
+		return
+	}
+	is(t, errors.ErrUnsupported, err)
+	check.Error(t, "timer.Manager", err)
+	check.Equal(t, "New returned a loop", false, loop != nil)
+}
+
+func TestANegativeSpinIsRefused(t *testing.T) {
+	_, err := eventloop.New(eventloop.WithSpin(-1))
+	check.Error(t, "negative spin", err)
+}
+
+func TestEventsString(t *testing.T) {
+	for want, events := range map[string]eventloop.Events{
+		"none":                  0,
+		"Readable|Hangup":       eventloop.Readable | eventloop.Hangup,
+		"Writable|Error|0x1000": eventloop.Writable | eventloop.Error | 1<<12,
+	} {
+		check.Equal(t, "String", want, events.String())
+	}
+}

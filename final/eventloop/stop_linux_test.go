@@ -1,0 +1,240 @@
+package eventloop_test
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"example.com/timerlab/final/eventloop"
+	"example.com/timerlab/final/timer"
+	"example.com/timerlab/step01-timestamp/kit/check"
+)
+
+func TestQuitBeforeRunIsRememberedAndConsumed(t *testing.T) {
+	r := newRig(t)
+	r.QueueInLoop(r.note("before"))
+	r.Quit()
+	r.Quit()
+	r.QueueInLoop(r.note("after"))
+	r.run()
+	r.ran("before")
+	r.RunAfter(ms, func() { r.note("timer")(); r.Quit() })
+	r.run()
+	r.ran("after", "timer")
+}
+
+func TestRunFinishesTheTasksFromBeforeTheStopAndNoOthers(t *testing.T) {
+	for name, want := range map[string]error{"Quit": nil, "context": context.Canceled} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			ctx, cancel := context.WithTimeout(t.Context(), patience)
+			defer cancel()
+			stop := map[string]func(){"Quit": r.Quit, "context": cancel}[name]
+			r.QueueInLoop(func() {
+				for range crowd {
+					r.QueueInLoop(r.note("before"))
+				}
+				stop()
+				r.QueueInLoop(r.note("after"))
+			})
+			is(t, want, r.Run(ctx))
+			r.ran(slices.Repeat([]string{"before"}, crowd)...)
+			r.turns(1)
+			r.ran("after")
+		})
+	}
+}
+
+func TestEveryStopWakesASleepingLoop(t *testing.T) {
+	for name, want := range map[string]error{"Quit": nil, "Close": nil, "context": context.Canceled} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			wait := r.start(ctx)
+			r.sleeps(2 * ms)
+			map[string]func(){"Quit": r.Quit, "Close": func() { check.OK(t, r.Close()) }, "context": cancel}[name]()
+			is(t, want, wait())
+		})
+	}
+}
+
+func TestRunWithAnEndedContextRunsOnlyTheQueuedTasks(t *testing.T) {
+	r := newRig(t)
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	r.RunAfter(0, r.note("timer"))
+	r.QueueInLoop(r.note("task"))
+	is(t, context.Canceled, r.Run(ended))
+	r.ran("task")
+	r.Quit()
+	is(t, nil, r.Run(ended))
+	r.turns(1)
+	r.ran("timer")
+}
+
+func TestASecondRunIsRefusedAndDisturbsNothing(t *testing.T) {
+	r := newRig(t)
+	wait := r.start(t.Context())
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	is(t, eventloop.ErrRunning, r.Run(ended))
+	var nested error
+	var inLoop bool
+	r.onLoop(func() { nested, inLoop = r.Run(ended), r.InLoop() })
+	is(t, eventloop.ErrRunning, nested)
+	check.Equal(t, "InLoop", true, inLoop)
+	r.Quit()
+	is(t, nil, wait())
+}
+
+func TestQuitOutlastsAPanic(t *testing.T) {
+	r := newRig(t)
+	r.QueueInLoop(boom)
+	r.QueueInLoop(r.note("before"))
+	r.Quit()
+	r.QueueInLoop(r.note("after"))
+	check.Panics(t, "boom", r.run)
+	r.run()
+	r.ran("before")
+}
+
+func TestQuitInALargeBatchLosesNoTimer(t *testing.T) {
+	r := newRig(t)
+	var want, got []int
+	for i := range crowd {
+		want = append(want, i)
+		r.RunAfter(0, func() { got = append(got, i); r.Quit() })
+	}
+	for r.Len() > 0 {
+		r.run()
+	}
+	check.Equal(t, "timers", want, got)
+}
+
+func TestCloseWithNoRunDropsEverythingAndRefusesMore(t *testing.T) {
+	fd := readable(t)
+	before := descriptors(t)
+	r := newRig(t)
+	check.Equal(t, "descriptors of a loop", 3, descriptors(t)-before)
+	id := r.RunAfter(0, r.note("timer"))
+	r.QueueInLoop(r.note("task"))
+	channel := r.watch(fd, eventloop.Readable, r.noteEvents)
+
+	check.OK(t, r.Close())
+	check.OK(t, r.Close())
+	check.Equal(t, "open descriptors, the watched one among them", before, descriptors(t))
+	is(t, eventloop.ErrClosed, r.Run(t.Context()))
+	is(t, eventloop.ErrClosed, r.Post(nothing))
+	is(t, eventloop.ErrClosed, channel.SetEvents(eventloop.Writable))
+	is(t, nil, channel.Remove())
+	_, err := r.Watch(fd, eventloop.Readable, ignore)
+	is(t, eventloop.ErrClosed, err)
+	for _, id := range []timer.ID{
+		r.RunAt(r.Now(), nothing), r.RunAfter(0, nothing), r.RunEvery(ms, nothing),
+		r.RunTicks(ms, func(int) bool { return true }), timer.RunAfterContext(t.Context(), r, 0, nothing),
+	} {
+		check.Equal(t, "scheduling returns the zero ID", true, id == timer.ID{})
+	}
+	check.Equal(t, "a call reports true", false, r.RunInLoop(nothing) || r.QueueInLoop(nothing) ||
+		r.Refresh(id) || r.Reset(id, 0) || r.ResetFromStart(id, 0) || r.ResetAt(id, r.Now()) || r.Cancel(id))
+	check.Equal(t, "Len", 0, r.Len())
+	r.ran()
+}
+
+func TestCloseFromAnyCallbackFinishesOnlyTheAcceptedTasks(t *testing.T) {
+	for name, arrange := range map[string]func(*rig, func()){
+		"task": func(r *rig, fn func()) { r.QueueInLoop(fn) },
+		"timer": func(r *rig, fn func()) {
+			r.RunAfter(-1, fn)
+			r.RunAfter(0, r.note("timer of the same batch"))
+		},
+		"I/O": func(r *rig, fn func()) {
+			for range 2 { // Whichever comes first closes the loop, and silences the other.
+				r.watch(readable(r.t), eventloop.Readable, func(eventloop.Events) { fn() })
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			arrange(r, func() {
+				r.QueueInLoop(r.note("before Quit"))
+				r.Quit()
+				r.QueueInLoop(r.note("before Close"))
+				check.OK(t, r.Close())
+				check.Equal(t, "a task is accepted", false, r.RunInLoop(r.note("inline")) || r.QueueInLoop(r.note("queued")))
+				r.note("closed")()
+			})
+			before := descriptors(t)
+			r.run()
+			r.ran("closed", "before Quit", "before Close")
+			check.Equal(t, "descriptors released", 3, before-descriptors(t))
+		})
+	}
+}
+
+func TestCloseDoesNotWaitForARunningCallback(t *testing.T) {
+	r := newRig(t)
+	r.QueueInLoop(func() {
+		before := descriptors(t)
+		closed := make(chan error, 1)
+		go func() { closed <- r.Close() }()
+		check.OK(t, check.Receive(t, "Close to return", closed))
+		check.Equal(t, "descriptors while Run still needs them", before, descriptors(t))
+	})
+	r.run()
+}
+
+func TestAPanicAfterCloseStillReleasesTheDescriptors(t *testing.T) {
+	before := descriptors(t)
+	r := newRig(t)
+	r.QueueInLoop(func() { check.OK(t, r.Close()); boom() })
+	check.Panics(t, "boom", r.run)
+	check.Equal(t, "open descriptors", before, descriptors(t))
+}
+
+func TestEveryTaskAcceptedWhileCloseRacesIsRun(t *testing.T) {
+	for round := range 30 {
+		r := newRig(t)
+		wait := r.start(t.Context())
+		var accepted, ran atomic.Int32
+		var callers sync.WaitGroup
+		for range 2 {
+			callers.Go(func() {
+				for r.QueueInLoop(func() { ran.Add(1) }) {
+					if accepted.Add(1) > int32(10*round) {
+						is(t, nil, r.Close())
+					}
+				}
+			})
+		}
+		callers.Wait()
+		is(t, nil, wait())
+		check.Equal(t, "tasks run", accepted.Load(), ran.Load())
+	}
+}
+
+func TestAClosedLoopTouchesNoReusedDescriptor(t *testing.T) {
+	fd := readable(t)
+	r := newRig(t)
+	channel := r.watch(fd, 0, ignore)
+	wait := r.start(t.Context())
+	check.OK(t, r.Close())
+	is(t, nil, wait())
+
+	heir := newRig(t) // It takes the same numbers, for the same purposes.
+	heir.watch(fd, eventloop.Readable, heir.noteEvents)
+	r.Quit()
+	is(t, eventloop.ErrClosed, channel.SetEvents(eventloop.Writable))
+	check.OK(t, channel.Remove())
+	check.OK(t, r.Close())
+	is(t, eventloop.ErrClosed, r.Run(t.Context()))
+	heir.turns(1)
+	heir.ran("Readable")
+	_, err := unix.Read(fd, make([]byte, 1))
+	check.OK(t, err)
+}

@@ -1,0 +1,74 @@
+package timer_test
+
+import (
+	"math"
+	"testing"
+	"testing/synctest"
+	"time"
+	"unsafe"
+
+	"example.com/timerlab/final/timer"
+	"example.com/timerlab/step01-timestamp/kit/check"
+)
+
+func TestTimestampsCompareInOrder(t *testing.T) {
+	now := timer.Now()
+	ascending := []timer.Timestamp{{}, now.Add(math.MinInt64), now.Add(-1), now, now.Add(1), now.Add(forever), now.Add(forever).Add(forever)}
+	for i, a := range ascending {
+		check.Equal(t, "IsZero of "+a.String(), i == 0, a.IsZero())
+		for j, b := range ascending {
+			pair := a.String() + " against " + b.String()
+			check.Equal(t, "Compare, "+pair, max(-1, min(i-j, 1)), a.Compare(b))
+			check.Equal(t, "Before, == and After, "+pair, []bool{i < j, i == j, i > j}, []bool{a.Before(b), a == b, a.After(b)})
+		}
+	}
+}
+
+func TestAddAndSubAreExactUntilTheySaturate(t *testing.T) {
+	now := timer.Now()
+	for _, d := range []time.Duration{0, 1, -1, day, -36500 * day, forever} {
+		check.Equal(t, "Sub after Add", d, now.Add(d).Sub(now))
+	}
+	first, last := now.Add(math.MinInt64), now.Add(forever).Add(forever)
+	check.Equal(t, "the ends stay put", true, first.Add(-1) == first && last.Add(forever) == last)
+	check.Equal(t, "last - first", forever, last.Sub(first))
+	check.Equal(t, "first - last", math.MinInt64, first.Sub(last))
+}
+
+func TestTimestampString(t *testing.T) {
+	start := timer.NewManualClock().Now()
+	for want, ts := range map[string]timer.Timestamp{
+		"unset": {}, "T+0s": start, "T+1.5s": start.Add(1500 * ms), "T-2ms": start.Add(-2 * ms), "never": timer.Now().Add(forever),
+	} {
+		check.Equal(t, "String", want, ts.String())
+	}
+}
+
+func TestNowAndAtKeepStepWithPackageTime(t *testing.T) {
+	before, now, after := time.Now(), timer.Now(), time.Now()
+	if now.Before(timer.At(before)) || now.After(timer.At(after)) {
+		t.Fatalf("Now is %v, want it from %v to %v", now, timer.At(before), timer.At(after))
+	}
+	check.Equal(t, "an hour, converted", time.Hour, timer.At(before.Add(time.Hour)).Sub(timer.At(before)))
+
+	synctest.Test(t, func(t *testing.T) {
+		start := timer.Now()
+		check.Equal(t, "the year 2000 is unset", false, start.IsZero())
+		check.Equal(t, "a wall time, converted", day, timer.At(time.Date(2000, 1, 2, 0, 0, 0, 0, time.UTC)).Sub(start))
+		time.Sleep(time.Hour)
+		check.Equal(t, "an hour's sleep", time.Hour, timer.Now().Sub(start))
+	})
+}
+
+// A test cannot set the machine's clock. It forges what that leaves behind: a
+// time.Time whose wall reading is an hour out from its monotonic one.
+func TestAtIgnoresAStepOfTheWallClock(t *testing.T) {
+	now := time.Now()
+	stepped := now
+	const secondsShift = 30 // where a time.Time's first word keeps the wall's seconds
+	*(*uint64)(unsafe.Pointer(&stepped)) += 3600 << secondsShift
+	if stepped.Unix()-now.Unix() != 3600 || stepped.Sub(now) != 0 {
+		t.Skip("this release of Go lays time.Time out differently")
+	}
+	check.Equal(t, "how far the step moved At", 0, timer.At(stepped).Sub(timer.At(now)))
+}
