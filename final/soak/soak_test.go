@@ -1,0 +1,132 @@
+package main
+
+import (
+	"context"
+	"os"
+	"regexp"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"example.com/timerlab/final/timer"
+	"example.com/timerlab/step01-timestamp/kit/check"
+)
+
+var tiny = []string{"-ops", "20003", "-timers", "400"}
+
+func try(ctx context.Context, open func() (subject, error), args ...string) (status int, stdout, stderr string) {
+	var out, errs strings.Builder
+	status = run(ctx, args, &out, &errs, open)
+	return status, out.String(), errs.String()
+}
+
+func matches(t *testing.T, pattern, text string) {
+	t.Helper()
+	if !regexp.MustCompile(pattern).MatchString(text) {
+		t.Fatalf("want a match for %q in:\n%s", pattern, text)
+	}
+}
+
+func openManager() (subject, error) { return timer.NewManager(), nil }
+
+func TestATinySoakPasses(t *testing.T) {
+	for name, open := range map[string]func() (subject, error){"default": open, "Manager": openManager} {
+		t.Run(name, func(t *testing.T) {
+			status, stdout, stderr := try(t.Context(), open, tiny...)
+			check.Equal(t, "errors", "", stderr)
+			check.Equal(t, "status", 0, status)
+			matches(t, `100% +20003 +[1-9]\d{2,} .*\nPASS`, stdout)
+		})
+	}
+}
+
+// faulty is a Manager whose every 50th RunAfter goes wrong.
+type faulty struct {
+	*timer.Manager
+	calls atomic.Int32
+	fault func(m *timer.Manager, d time.Duration, fn func()) timer.ID
+}
+
+func (f *faulty) RunAfter(d time.Duration, fn func()) timer.ID {
+	if f.calls.Add(1)%50 == 0 {
+		return f.fault(f.Manager, d, fn)
+	}
+	return f.Manager.RunAfter(d, fn)
+}
+
+func TestTheSoakCatchesEachKindOfFault(t *testing.T) {
+	var hoard atomic.Pointer[link]
+	for _, c := range []struct {
+		name, says string
+		fault      func(m *timer.Manager, d time.Duration, fn func()) timer.ID
+	}{
+		{"dropped", "lost", func(m *timer.Manager, d time.Duration, _ func()) timer.ID { return m.RunAfter(d, func() {}) }},
+		{"stuck", "lost", func(m *timer.Manager, d time.Duration, fn func()) timer.ID { return m.RunAfter(d+time.Hour, fn) }},
+		{"run twice", "doubled", func(m *timer.Manager, d time.Duration, fn func()) timer.ID {
+			return m.RunAfter(d, func() { fn(); fn() })
+		}},
+		{"left behind", "doubled", func(m *timer.Manager, d time.Duration, fn func()) timer.ID {
+			m.RunAfter(time.Hour, fn)
+			return m.RunAfter(d, fn)
+		}},
+		{"early", "early", func(m *timer.Manager, _ time.Duration, fn func()) timer.ID { return m.RunAfter(0, fn) }},
+		{"memory", "memory grew", func(m *timer.Manager, d time.Duration, fn func()) timer.ID {
+			hoard.Store(&link{next: hoard.Load()})
+			return m.RunAfter(d, fn)
+		}},
+		{"descriptors", "descriptors went", func(m *timer.Manager, d time.Duration, fn func()) timer.ID {
+			if file, err := os.Open(os.DevNull); err == nil {
+				check.Close(t, file)
+			}
+			return m.RunAfter(d, fn)
+		}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if c.name == "descriptors" && runtime.GOOS != "linux" {
+				t.Skip("descriptors are counted only on Linux")
+			}
+			open := func() (subject, error) { return &faulty{Manager: timer.NewManager(), fault: c.fault}, nil }
+			status, stdout, stderr := try(t.Context(), open, tiny...)
+			matches(t, "^FAIL with seed 1: "+c.says, stderr)
+			check.Equal(t, "status", 1, status)
+			check.Equal(t, "it says PASS", false, strings.Contains(stdout, "PASS"))
+		})
+	}
+}
+
+type link struct {
+	next *link
+	_    [1 << 17]byte
+}
+
+// deaf is a Manager that never runs its timers.
+type deaf struct{ *timer.Manager }
+
+func (deaf) Run(ctx context.Context) error {
+	<-ctx.Done()
+	return ctx.Err()
+}
+
+func TestAHangOrAnInterruptIsNoPass(t *testing.T) {
+	status, _, stderr := try(t.Context(), func() (subject, error) { return deaf{timer.NewManager()}, nil }, append(tiny, "-patience", "10ms")...)
+	matches(t, "hang: a checkpoint's timer", stderr)
+	check.Equal(t, "status after a hang", 1, status)
+
+	interrupted, cancel := context.WithCancel(t.Context())
+	cancel()
+	status, _, _ = try(interrupted, open, tiny...)
+	check.Equal(t, "status after an interrupt", 1, status)
+}
+
+func TestBadUsageIsRefusedWithAReason(t *testing.T) {
+	for args, says := range map[string]string{
+		"-ops 0": "must be positive", "-goroutines -1": "must be positive", "-timers 3": "at least -goroutines",
+		"-ops many": "invalid value", "1000": "unexpected argument",
+	} {
+		status, _, stderr := try(t.Context(), open, strings.Fields(args)...)
+		matches(t, says, stderr)
+		check.Equal(t, "status for "+args, 2, status)
+	}
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"sync/atomic"
+	"time"
+
+	"example.com/timerlab/final/timer"
+)
+
+// poster is a subject that takes tasks.
+type poster interface{ Post(func()) error }
+
+// maxBacklog bounds each worker's waiting tasks, so that memory can stay flat.
+const maxBacklog = 1000
+
+// worker is one goroutine's share of the timers. The seed fixes its choices;
+// how they interleave with the callbacks is up to the machine.
+type worker struct {
+	*trial
+	random *rand.Rand
+	probes []*probe
+
+	ops, tasksPosted int64        // owned by the worker
+	fired, tasksRun  atomic.Int64 // counted by callbacks
+}
+
+func newWorker(t *trial, i int) *worker {
+	w := &worker{trial: t, random: rand.New(rand.NewPCG(t.seed, uint64(i)))}
+	w.probes = make([]*probe, share(int64(t.timers), t.goroutines, i))
+	for j := range w.probes {
+		w.probes[j] = w.schedule(runAfter, time.Hour)
+	}
+	return w
+}
+
+// work does n operations. Each is at least one call on the subject.
+func (w *worker) work(n int64) {
+	recent := 0
+	for end := w.ops + n; w.ops < end && w.ctx.Err() == nil; w.ops++ {
+		// Going back to the last timer is what catches one as it fires.
+		if w.random.IntN(3) > 0 {
+			recent = w.random.IntN(len(w.probes))
+		}
+		p, choice, d := w.probes[recent], w.random.IntN(100), w.delay()
+		switch {
+		case choice < 45:
+			// If it is too late to cancel, the probe stays to see its timer run.
+			if p.cancel() {
+				w.probes[recent] = w.schedule(mix[choice%len(mix)], d)
+			}
+		case choice < 85:
+			p.move(moveKind(choice)%moveKinds, d)
+		case choice < 95 && w.post():
+		default:
+			p.cancel()
+		}
+	}
+}
+
+var mix = [...]kind{runAfter, runAfter, runAfter, runAfter, runAfter, runAt, runAt, runEvery, runTicks}
+
+// delay is spread evenly over the powers of two, from nanoseconds to hours. A
+// few are negative.
+func (w *worker) delay() time.Duration {
+	d := time.Duration(w.random.Int64N(1 << w.random.IntN(45)))
+	if w.random.IntN(20) == 0 {
+		return -d
+	}
+	return d
+}
+
+// post queues a numbered task, if the subject takes tasks and is keeping up.
+func (w *worker) post() bool {
+	loop, ok := w.subject.(poster)
+	if !ok || w.tasksPosted-w.tasksRun.Load() >= maxBacklog {
+		return false
+	}
+	w.tasksPosted++
+	number := w.tasksPosted
+	w.failIf(loop.Post(func() {
+		if turn := w.tasksRun.Add(1); turn != number {
+			w.fail(fmt.Errorf("out of order: task %d ran in place %d", number, turn))
+		}
+	}))
+	return true
+}
+
+// audit is called once all that was due by cutoff should have run.
+func (w *worker) audit(cutoff timer.Timestamp) {
+	if missing := w.tasksPosted - w.tasksRun.Load(); missing != 0 {
+		w.fail(fmt.Errorf("lost: %d tasks", missing))
+	}
+	for _, p := range w.probes {
+		p.audit(cutoff)
+	}
+}
