@@ -55,6 +55,9 @@ func newTerminal(t *testing.T) terminal {
 	if exec.Command("git", "--git-dir", filepath.Join(repo, ".git"), "cat-file", "-e", "HEAD:final/timer").Run() != nil {
 		t.Skip("needs git, and a git checkout with a commit to clone")
 	}
+	if exec.Command("git", "-C", repo, "diff", "--quiet", "HEAD", "--", "go.mod").Run() != nil {
+		t.Skip("go.mod has changed since the last commit, as after a move, so a clone would be another module")
+	}
 	// A build for one OS fetches only what it needs, and go mod tidy needs more.
 	cached := exec.Command("go", "mod", "download")
 	cached.Env = append(cached.Environ(), "GOPROXY=off")
@@ -121,5 +124,6 @@ func TestMoveToAnotherModulePathAsTheReadmeSays(t *testing.T) {
 
 	if *testMoved {
 		term.run("moved", `for mod in $(git ls-files '*go.mod'); do go -C "$(dirname "$mod")" vet ./...; done; go test ./...`)
+		term.run("moved", `git -c user.name=test -c user.email=test@example.com commit -qam Move; go test -count=1 -run Readme ./final`)
 	}
 }
