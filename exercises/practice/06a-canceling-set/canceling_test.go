@@ -1,0 +1,112 @@
+package canceling_test
+
+import (
+	"reflect"
+	"testing"
+	"time"
+
+	canceling "example.com/timerlab/exercises/practice/06a-canceling-set"
+	"example.com/timerlab/exercises/practice/internal/diary"
+	"example.com/timerlab/step01-timestamp/clock"
+	"example.com/timerlab/step01-timestamp/kit/check"
+	"example.com/timerlab/step02-timer/timer"
+	"example.com/timerlab/step05-set-and-active/timerset"
+)
+
+func wantIDs(t *testing.T, rule string, c *canceling.Canceling, want ...timerset.ID) {
+	t.Helper()
+	for _, asking := range []string{"Has finds", "Has finds the second time"} {
+		var got []timerset.ID
+		for id := range timerset.ID(10) {
+			if c.Has(id) {
+				got = append(got, id)
+			}
+		}
+		check.Equal(t, rule+": the ids that "+asking, want, got)
+	}
+	check.Equal(t, rule+": Len", len(want), c.Len())
+}
+
+// holdsTimers reports whether a value of this type has a place for a timer.
+func holdsTimers(typ reflect.Type, seen map[reflect.Type]bool) bool {
+	if seen[typ] {
+		return false
+	}
+	seen[typ] = true
+	switch typ.Kind() {
+	case reflect.Map:
+		return holdsTimers(typ.Key(), seen) || holdsTimers(typ.Elem(), seen)
+	case reflect.Pointer, reflect.Slice, reflect.Array:
+		return holdsTimers(typ.Elem(), seen)
+	case reflect.Struct:
+		for field := range typ.Fields() {
+			if holdsTimers(field.Type, seen) {
+				return true
+			}
+		}
+	}
+	return typ == reflect.TypeFor[timer.Timer]()
+}
+
+func TestTheSetHoldsNoTimers(t *testing.T) {
+	var got []string
+	for field := range reflect.TypeFor[canceling.Canceling]().Fields() {
+		if holdsTimers(field.Type, map[reflect.Type]bool{}) {
+			got = append(got, field.Name+" "+field.Type.String())
+		}
+	}
+	check.Equal(t, "a set needs only ids (rule 1): the fields that can hold a timer", nil, got)
+}
+
+func TestABatchRemembersEachIDOnce(t *testing.T) {
+	var c canceling.Canceling
+	c.Begin()
+	c.Note(7)
+	c.Note(3)
+	c.Note(7)
+	wantIDs(t, "7, 3 and 7 were noted in a batch (rule 2)", &c, 3, 7)
+}
+
+func TestOnlyTheRunningBatchIsRemembered(t *testing.T) {
+	var c canceling.Canceling
+	for id := range timerset.ID(3) {
+		c.Note(9)
+		wantIDs(t, "a Note outside a batch does nothing (rule 3)", &c)
+		c.Begin()
+		c.Note(id + 1)
+		wantIDs(t, "a batch remembers its own cancel (rule 2)", &c, id+1)
+		c.End()
+		wantIDs(t, "End forgets every id (rule 4)", &c)
+	}
+}
+
+func TestCancelledRepeatersStayAway(t *testing.T) {
+	q, d := canceling.NewQueue(), diary.New(t, nil)
+	var a, b *timer.Timer
+	a = timer.New(d.Func("a", func() {
+		q.Cancel(timerset.IDOf(a))
+		q.Cancel(timerset.IDOf(b))
+	}), clock.Start, time.Second)
+	b = timer.New(d.Func("b"), clock.Start, time.Second)
+	q.Add(a)
+	q.Add(b)
+	q.Add(timer.New(d.Func("c"), clock.Start, time.Second))
+	q.RunExpired(clock.Start)
+	q.RunExpired(clock.Start.Add(time.Second))
+	d.Want("in the first of two batches, repeater a cancels itself and b, but not c (rule 2)", "a", "c", "c")
+}
+
+func TestTheSetKeepsItsMemory(t *testing.T) {
+	var c canceling.Canceling
+	noted := 0
+	allocations := testing.AllocsPerRun(20, func() {
+		c.Begin()
+		for id := range timerset.ID(50) {
+			c.Note(id + 1)
+		}
+		noted = c.Len()
+		c.End()
+	})
+	check.Equal(t, "50 ids were noted in a batch (rule 2): Len", 50, noted)
+	check.Equal(t, "the set keeps its memory (rule 5): allocations in each batch after the first", 0, allocations)
+}

@@ -1,0 +1,109 @@
+package tickets_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	tickets "example.com/timerlab/exercises/practice/07b-lost-in-the-post"
+	"example.com/timerlab/exercises/practice/internal/diary"
+	"example.com/timerlab/exercises/practice/internal/handloop"
+	"example.com/timerlab/step01-timestamp/clock"
+	"example.com/timerlab/step01-timestamp/kit/check"
+	"example.com/timerlab/step02-timer/timer"
+	"example.com/timerlab/step05-set-and-active/timerset"
+)
+
+const ms = time.Millisecond
+
+// A guardedQueue is the loop's queue, and objects to any other caller.
+type guardedQueue struct {
+	t    *testing.T
+	loop *handloop.Loop
+}
+
+func (q guardedQueue) Add(t *timer.Timer) error {
+	check.Equal(q.t, "only the loop touches the queue (rule 4): Add is called on the loop", true, q.loop.IsInLoopThread())
+	return q.loop.Queue.Add(t)
+}
+
+func (q guardedQueue) Cancel(id timerset.ID) {
+	check.Equal(q.t, "only the loop touches the queue (rule 4): Cancel is called on the loop", true, q.loop.IsInLoopThread())
+	q.loop.Queue.Cancel(id)
+}
+
+func setUp(t *testing.T) (*tickets.Forwarder, *handloop.Loop, *diary.Diary) {
+	l := handloop.New(t)
+	return tickets.New(l, guardedQueue{t, l}), l, diary.New(t, l.Clock.Elapsed)
+}
+
+// every describes a repeater whose first run is one interval after the start.
+func every(interval time.Duration, callback func()) *tickets.Request {
+	return &tickets.Request{When: clock.Start.Add(interval), Interval: interval, Callback: func(*tickets.Ticket) { callback() }}
+}
+
+func TestTheCallerMayReuseItsRequest(t *testing.T) {
+	f, l, d := setUp(t)
+	r := every(20*ms, d.Func("a"))
+	f.Add(r)
+	*r = *every(30*ms, d.Func("b"))
+	f.Add(r)
+	l.RunFor(40 * ms)
+	d.Want("one Request is filled in for a, and then again for b (rule 1)", "a at 20ms", "b at 30ms", "a at 40ms")
+}
+
+func TestFirstIsTheFirstDeadline(t *testing.T) {
+	f, l, _ := setUp(t)
+	l.Woken = func() { l.RunFor(25 * ms) }
+	ticket := f.Add(every(10*ms, func() {}))
+	check.Equal(t, "the loop runs a 10ms repeater twice before Add returns (rule 2): First",
+		"10ms", ticket.First.Sub(clock.Start).String())
+}
+
+func TestTheTicketIsReadyForTheFirstRun(t *testing.T) {
+	f, l, d := setUp(t)
+	l.Woken = func() { l.RunFor(25 * ms) }
+	r := every(10*ms, nil)
+	r.Callback = func(own *tickets.Ticket) {
+		d.Note("run, with First set: %v,", own.First == r.When)
+		f.Cancel(own)
+	}
+	f.Add(r)
+	d.Want("a repeater runs, and cancels itself, before Add returns (rule 2)", "run, with First set: true, at 10ms")
+}
+
+func TestACancelMayOvertakeItsAdd(t *testing.T) {
+	f, l, d := setUp(t)
+	a := f.Add(every(10*ms, d.Func("a")))
+	f.Add(every(15*ms, d.Func("b")))
+	l.Do(func() { f.Cancel(a) })
+	l.RunFor(0)
+	waiting := l.Queue.Len()
+	l.RunFor(15 * ms)
+	d.Want("the loop cancels a while the adds of a and b are still pending (rule 3)", "b at 15ms")
+	check.Equal(t, "a cancelled timer does not stay in the queue (rule 4): timers there once both adds had arrived", 1, waiting)
+}
+
+func TestACancelOnTheLoopIsImmediate(t *testing.T) {
+	f, l, d := setUp(t)
+	var b *tickets.Ticket
+	f.Add(every(10*ms, d.Func("a", func() { f.Cancel(b) })))
+	b = f.Add(every(10*ms, d.Func("b")))
+	l.RunFor(10 * ms)
+	d.Want("a cancels b, which is due in the same batch (rule 3)", "a at 10ms")
+}
+
+func TestACancelFromElsewhereGoesThroughTheLoop(t *testing.T) {
+	f, l, d := setUp(t)
+	a := f.Add(every(10*ms, d.Func("a")))
+	l.RunFor(10 * ms)
+	before := fmt.Sprintf("%+v", a)
+	f.Cancel(a)
+	check.Equal(t, "only the loop changes a ticket (rule 5): the ticket after another goroutine's Cancel, before the loop's turn",
+		before, fmt.Sprintf("%+v", a))
+	f.Cancel(a)
+	l.RunFor(0)
+	check.Equal(t, "a cancelled timer does not stay in the queue (rule 4): timers there", 0, l.Queue.Len())
+	l.RunFor(50 * ms)
+	d.Want("another goroutine cancels a after its first run (rule 4)", "a at 10ms")
+}

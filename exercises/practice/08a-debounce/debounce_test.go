@@ -1,0 +1,95 @@
+package debounce_test
+
+import (
+	"testing"
+	"time"
+
+	debounce "example.com/timerlab/exercises/practice/08a-debounce"
+	"example.com/timerlab/exercises/practice/internal/diary"
+	"example.com/timerlab/exercises/practice/internal/handloop"
+	"example.com/timerlab/step01-timestamp/kit/check"
+)
+
+const ms = time.Millisecond
+
+type rig struct {
+	*debounce.Debouncer
+	*diary.Diary
+	loop    *handloop.Loop
+	onFlush func()
+}
+
+func newRig(t *testing.T, quiet, limit time.Duration) *rig {
+	r := &rig{loop: handloop.New(t), onFlush: func() {}}
+	r.Diary = diary.New(t, r.loop.Clock.Elapsed)
+	r.Debouncer = debounce.New(r.loop, quiet, limit, r.Func("flush", func() { r.onFlush() }))
+	return r
+}
+
+func (r *rig) runUntil(at time.Duration) { r.loop.RunFor(at - r.loop.Clock.Elapsed()) }
+
+// touchAt touches at each of these times, in milliseconds.
+func (r *rig) touchAt(times ...time.Duration) {
+	for _, at := range times {
+		r.runUntil(at * ms)
+		r.Touch()
+	}
+}
+
+func TestAPauseEndsTheBurst(t *testing.T) {
+	r := newRig(t, 10*ms, 100*ms)
+	r.touchAt(5, 12, 21, 95, 103)
+	r.runUntil(time.Second)
+	r.Want("quiet is 10ms, with touches at 5, 12, 21, 95 and 103ms (rule 1)", "flush at 31ms", "flush at 113ms")
+}
+
+func TestTheLimitEndsASteadyStream(t *testing.T) {
+	r := newRig(t, 10*ms, 25*ms)
+	r.touchAt(0, 8, 16, 24, 32, 40, 48, 56)
+	r.runUntil(time.Second)
+	r.Want("quiet is 10ms and limit 25ms, with a touch every 8ms until 56ms (rule 2)", "flush at 25ms", "flush at 57ms")
+
+	r = newRig(t, 50*ms, 20*ms)
+	r.touchAt(0)
+	r.runUntil(time.Second)
+	r.Want("quiet is 50ms and limit 20ms, with one touch (rule 2)", "flush at 20ms")
+}
+
+func TestATieFlushesOnce(t *testing.T) {
+	r := newRig(t, 10*ms, 15*ms)
+	r.touchAt(0, 5)
+	r.runUntil(time.Second)
+	r.Want("the pause and the limit both end at 15ms (rule 3)", "flush at 15ms")
+}
+
+func TestFlushMayTouch(t *testing.T) {
+	r := newRig(t, 10*ms, 15*ms)
+	r.onFlush = func() {
+		r.onFlush = func() {}
+		r.Touch()
+	}
+	r.touchAt(0, 18)
+	r.runUntil(time.Second)
+	r.Want("quiet is 10ms and limit 15ms, with touches at 0, from the first flush, and at 18ms (rule 3)",
+		"flush at 10ms", "flush at 25ms")
+}
+
+func TestStopEndsTheBurstWithoutAFlush(t *testing.T) {
+	r := newRig(t, 10*ms, 15*ms)
+	r.Stop()
+	r.touchAt(0, 4)
+	r.Stop()
+	check.Equal(t, "no timer waits between bursts (rule 5): timers after Stop", 0, r.loop.Queue.Len())
+	r.touchAt(8, 16)
+	r.runUntil(time.Second)
+	r.Want("quiet is 10ms and limit 15ms, with a Stop at 4ms and touches at 8 and 16ms (rule 4)", "flush at 23ms")
+}
+
+func TestTimersDoNotPileUp(t *testing.T) {
+	r := newRig(t, 10*ms, 100*ms)
+	r.touchAt(0, 1, 2, 3, 4, 5)
+	check.Equal(t, "at most two timers wait (rule 5): timers beyond two, after six touches", 0, max(r.loop.Queue.Len()-2, 0))
+	r.runUntil(15 * ms)
+	r.Want("quiet is 10ms, and the last touch was at 5ms (rule 1)", "flush at 15ms")
+	check.Equal(t, "no timer waits between bursts (rule 5): timers after the flush", 0, r.loop.Queue.Len())
+}

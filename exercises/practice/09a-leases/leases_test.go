@@ -1,0 +1,103 @@
+package leases_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	leases "example.com/timerlab/exercises/practice/09a-leases"
+	"example.com/timerlab/exercises/practice/internal/diary"
+	"example.com/timerlab/exercises/practice/internal/interleave"
+	"example.com/timerlab/step01-timestamp/clock"
+	"example.com/timerlab/step01-timestamp/kit/check"
+)
+
+const s = time.Second
+
+type rig struct {
+	*leases.Table
+	*diary.Diary
+	clock *clock.Manual
+}
+
+func newRig(t *testing.T, lock *interleave.Lock) rig {
+	c := clock.NewManual()
+	return rig{leases.New(c, lock), diary.New(t, c.Elapsed), c}
+}
+
+// runOut notes each holder that expires in the next minute. It passes over blank
+// names, which are another test's business.
+func (r rig) runOut() {
+	for range 60 {
+		r.clock.Advance(s)
+		for _, holder := range r.Expired() {
+			if holder != "" {
+				r.Note("%s expires", holder)
+			}
+		}
+	}
+}
+
+func TestExpiredReturnsTheHoldersAndNothingElse(t *testing.T) {
+	r := newRig(t, interleave.NewLock(t))
+	r.Grant("b", 2*s)
+	r.Grant("a", 1*s)
+	r.Grant("", 3*s)
+	r.clock.Advance(2 * s)
+	check.Equal(t, "a and b are due (rule 1): Expired", []string{"a", "b"}, r.Expired())
+	check.Equal(t, "nothing more is due (rule 1): Expired", nil, r.Expired())
+	r.clock.Advance(s)
+	check.Equal(t, "a holder whose name is empty is due (rule 1): Expired", []string{""}, r.Expired())
+}
+
+func TestExtendMovesTheDeadline(t *testing.T) {
+	r := newRig(t, interleave.NewLock(t))
+	a, b, c := r.Grant("a", 10*s), r.Grant("b", 20*s), r.Grant("c", 30*s)
+	r.clock.Advance(s)
+	check.Equal(t, "a lease that is held can be extended (rule 2): Extend by 15s, 0s and -25s",
+		[]bool{true, true, true}, []bool{a.Extend(15 * s), b.Extend(0), c.Extend(-25 * s)})
+	r.runOut()
+	r.Want("leases of 10s, 20s and 30s are extended by 15s, 0s and -25s (rule 2)",
+		"c expires at 5s", "b expires at 20s", "a expires at 25s")
+}
+
+func TestADeadLeaseSaysSo(t *testing.T) {
+	r := newRig(t, interleave.NewLock(t))
+	dead := map[string]*leases.Lease{"expired": r.Grant("a", 0), "revoked": r.Grant("b", s)}
+	r.Expired()
+	check.Equal(t, "a lease that is held can be revoked: Revoke", true, dead["revoked"].Revoke())
+	var succeeded []string
+	for _, state := range []string{"expired", "revoked"} {
+		for _, extra := range []time.Duration{0, s} {
+			if dead[state].Extend(extra) {
+				succeeded = append(succeeded, fmt.Sprintf("Extend(%v) when %s", extra, state))
+			}
+		}
+		if dead[state].Revoke() {
+			succeeded = append(succeeded, "Revoke when "+state)
+		}
+	}
+	check.Equal(t, "a dead lease reports false (rule 3): the calls that reported true", nil, succeeded)
+	r.runOut()
+	r.Want("a dead lease stays dead (rule 3)")
+}
+
+func TestTwoExtensionsAddUp(t *testing.T) {
+	interleave.Each(t, func(lock *interleave.Lock) {
+		r := newRig(t, lock)
+		a := r.Grant("a", 10*s)
+		lock.During("Extend", func() { a.Extend(s) }, func() { a.Extend(20 * s) })
+		r.runOut()
+		r.Want("a lease of 10s is extended by 20s in the middle of an extension by 1s (rule 4)", "a expires at 31s")
+	})
+}
+
+func TestAnExtensionCannotUndoARevoke(t *testing.T) {
+	interleave.Each(t, func(lock *interleave.Lock) {
+		r := newRig(t, lock)
+		a := r.Grant("a", 10*s)
+		lock.During("Extend", func() { a.Extend(s) }, func() { r.Note("Revoke = %v", a.Revoke()) })
+		r.runOut()
+		r.Want("a lease is revoked in the middle of an extension (rule 4)", "Revoke = true at 0s")
+	})
+}

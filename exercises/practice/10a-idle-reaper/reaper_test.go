@@ -1,0 +1,161 @@
+package reaper_test
+
+import (
+	"testing"
+	"time"
+
+	reaper "example.com/timerlab/exercises/practice/10a-idle-reaper"
+	"example.com/timerlab/exercises/practice/internal/diary"
+	"example.com/timerlab/exercises/practice/internal/interleave"
+	"example.com/timerlab/exercises/practice/internal/simulated"
+	"example.com/timerlab/step01-timestamp/kit/check"
+)
+
+const s, idle = time.Second, 10 * time.Second
+
+type rig struct {
+	*reaper.Reaper
+	*diary.Diary
+	*simulated.Manager
+	onDrop func(id int)
+}
+
+func newRig(t *testing.T, lock *interleave.Lock) *rig {
+	r := &rig{Manager: simulated.New(), onDrop: func(int) {}}
+	r.Diary = diary.New(t, r.Elapsed)
+	r.Reaper = reaper.New(r.Manager, lock, idle, func(id int) {
+		r.Note("drop %d", id)
+		r.onDrop(id)
+	})
+	return r
+}
+
+// start moves the clock to at, and starts the timers that are due then. Their
+// callbacks get no further until the result is called.
+func (r *rig) start(at time.Duration) (finish func()) {
+	r.RunUntil(at - 1)
+	r.Clock.Advance(1)
+	callbacks := r.AppendExpired(nil)
+	return func() {
+		for _, callback := range callbacks {
+			callback()
+		}
+	}
+}
+
+func TestSilenceDropsAConnectionOnTime(t *testing.T) {
+	r := newRig(t, interleave.NewLock(t))
+	r.Open(0)
+	r.Open(1)
+	r.RunUntil(1234 * time.Millisecond)
+	r.Open(2)
+	for _, at := range []time.Duration{4 * s, 13 * s, 22 * s} {
+		r.RunUntil(at)
+		r.Touch(0)
+	}
+	r.RunUntil(time.Minute)
+	r.Want("idle is 10s; 0 and 1 open at once and 2 at 1.234s; 0 is touched at 4s, 13s and 22s (rule 1)",
+		"drop 1 at 10s", "drop 2 at 11.234s", "drop 0 at 32s")
+}
+
+func TestOnlyAnOpenConnectionAnswers(t *testing.T) {
+	r := newRig(t, interleave.NewLock(t))
+	r.Open(1)
+	r.Open(2)
+	check.Equal(t, "an open connection answers (rule 2): Touch and Close", []bool{true, true}, []bool{r.Touch(1), r.Close(1)})
+	r.RunUntil(idle)
+	for id, state := range []string{"was never opened", "is closed", "has been dropped"} {
+		check.Equal(t, "a connection that "+state+" does not answer (rule 2): Touch and Close",
+			[]bool{false, false}, []bool{r.Touch(id), r.Close(id)})
+	}
+	r.RunUntil(time.Minute)
+	r.Want("of two connections, 1 is closed at once (rule 2)", "drop 2 at 10s")
+}
+
+func TestAnIDMayBeUsedAgain(t *testing.T) {
+	r := newRig(t, interleave.NewLock(t))
+	r.Open(1)
+	r.RunUntil(5 * s)
+	r.Open(1)
+	check.Equal(t, "no more timers than connections (rule 4): timers after opening one id twice", 1, r.Len())
+	finish := r.start(15 * s)
+	r.Close(1)
+	r.Open(1)
+	finish()
+	check.Equal(t, "the new connection has one timer (rules 3 and 4): timers after the old one's has run", 1, r.Len())
+	r.RunUntil(time.Minute)
+	r.Want("1 opens at 0s and 5s; at 15s, with its timer started, it closes and opens again (rule 3)", "drop 1 at 25s")
+}
+
+func TestTouchIsCheapAndNothingLeaks(t *testing.T) {
+	r := newRig(t, interleave.NewLock(t))
+	r.Open(1)
+	r.Open(2)
+	before := r.Scheduled
+	allocations := testing.AllocsPerRun(100, func() {
+		r.Clock.Advance(time.Millisecond)
+		r.Touch(1)
+	})
+	check.Equal(t, "Touch schedules no timer (rule 4): new timers", 0, r.Scheduled-before)
+	check.Equal(t, "Touch allocates nothing (rule 4): allocations in each", 0, allocations)
+	r.RunUntil(idle)
+	check.Equal(t, "a connection that was touched is still open at 10s (rule 1): Close", true, r.Close(1))
+	check.Equal(t, "no more timers than connections (rule 4): timers when none is open", 0, r.Len())
+}
+
+func TestATouchBeatsATimerThatHasStarted(t *testing.T) {
+	r := newRig(t, interleave.NewLock(t))
+	r.Open(1)
+	finish := r.start(idle)
+	r.Note("Touch = %v", r.Touch(1))
+	finish()
+	r.RunUntil(time.Minute)
+	r.Want("1 is touched between the start of its timer and the callback (rule 5)", "Touch = true at 10s", "drop 1 at 20s")
+}
+
+func TestCallsMayComeInTheMiddleOfOthers(t *testing.T) {
+	// overtake makes a call in the middle of the callback for connection 1.
+	overtake := func(name string, call func(*reaper.Reaper, int) bool, ifTrue ...string) {
+		interleave.Each(t, func(lock *interleave.Lock) {
+			r := newRig(t, lock)
+			r.Open(1)
+			check.Equal(t, "an open connection has a timer (rule 1): timers", 1, r.Len())
+			wasOpen := false
+			lock.During("the timer's callback", r.start(idle), func() { wasOpen = call(r.Reaper, 1) })
+			r.RunUntil(time.Minute)
+			if wasOpen {
+				r.Want(name+" reported true in the middle of the timer's callback (rule 5)", ifTrue...)
+			} else {
+				r.Want(name+" reported false in the middle of the timer's callback (rule 5)", "drop 1 at 10s")
+			}
+		})
+	}
+	overtake("Touch", (*reaper.Reaper).Touch, "drop 1 at 20s")
+	overtake("Close", (*reaper.Reaper).Close)
+
+	reopen := func(name string, call func(*rig)) {
+		interleave.Each(t, func(lock *interleave.Lock) {
+			r := newRig(t, lock)
+			r.Open(1)
+			lock.During(name, func() { call(r) }, func() { r.Open(1) })
+			r.Close(1)
+			check.Equal(t, "1 opens again in the middle of "+name+", and then closes (rules 4 and 5): timers", 0, r.Len())
+		})
+	}
+	reopen("Open", func(r *rig) { r.Open(1) })
+	reopen("Touch", func(r *rig) { r.Touch(1) })
+	reopen("Close", func(r *rig) { r.Close(1) })
+}
+
+func TestDropMayCallTheReaper(t *testing.T) {
+	r := newRig(t, interleave.NewLock(t))
+	r.onDrop = func(id int) {
+		r.onDrop = func(int) {}
+		r.Note("Close = %v", r.Close(id))
+		r.Open(id)
+	}
+	r.Open(1)
+	r.RunUntil(time.Minute)
+	r.Want("the first drop closes its connection, which is forgotten already, and opens it again (rules 1 and 6)",
+		"drop 1 at 10s", "Close = false at 10s", "drop 1 at 20s")
+}
