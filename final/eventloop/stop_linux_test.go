@@ -22,7 +22,7 @@ func TestQuitBeforeRunIsRememberedAndConsumed(t *testing.T) {
 	r.QueueInLoop(r.note("after"))
 	r.run()
 	r.ran("before")
-	r.RunAfter(ms, func() { r.note("timer")(); r.Quit() })
+	r.QueueInLoop(func() { r.RunAfter(ms, func() { r.note("timer")(); r.Quit() }) })
 	r.run()
 	r.ran("after", "timer")
 }

@@ -138,8 +138,8 @@ func TestAnIdleManagerSleepsUntilItIsWoken(t *testing.T) {
 			r.RunAfter(3*day, nothing)
 		}
 		start := time.Now()
-		r.await(time.Second)
-		check.Equal(t, "the wait", time.Second, time.Since(start))
+		r.await(ms)
+		check.Equal(t, "the wait", ms, time.Since(start))
 		check.Equal(t, "calls of the user's wake-up", 2, wakeups)
 	})
 }
