@@ -45,10 +45,11 @@ func (m *muduoStyle) add(i uint32, d time.Duration, fn func()) {
 	must(m.queue.Add(m.handles[i]))
 }
 
-func (m *muduoStyle) cancel(i uint32) { m.remove(m.handles[i]) }
+// move has no better way: muduo cannot move a timer.
+func (m *muduoStyle) move(i uint32, d time.Duration) { m.replace(i, d) }
 
-func (m *muduoStyle) move(i uint32, d time.Duration) {
-	m.cancel(i)
+func (m *muduoStyle) replace(i uint32, d time.Duration) {
+	m.remove(m.handles[i])
 	m.add(i, d, nothing)
 }
 
@@ -71,7 +72,12 @@ func newSylar(n int) timers {
 func (s *sylarStyle) add(i uint32, d time.Duration, fn func()) {
 	s.handles[i] = s.manager.AddTimer(d, fn, false)
 }
-func (s *sylarStyle) cancel(i uint32)                { s.handles[i].Cancel() }
+
+func (s *sylarStyle) replace(i uint32, d time.Duration) {
+	s.handles[i].Cancel()
+	s.add(i, d, nothing)
+}
+
 func (s *sylarStyle) move(i uint32, d time.Duration) { s.handles[i].Reset(d, true) }
 
 func (s *sylarStyle) expireAll() {

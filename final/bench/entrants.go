@@ -11,10 +11,10 @@ import (
 )
 
 // timers is a timer library with a handle for each of a fixed number of timers.
-// Every Go entrant pays for one call through it; libev pays for none.
+// Each Go entrant pays for one call through it an operation; libev pays for none.
 type timers interface {
 	add(i uint32, d time.Duration, fn func())
-	cancel(i uint32)
+	replace(i uint32, d time.Duration) // cancel, and add another
 	move(i uint32, d time.Duration)
 }
 
@@ -55,9 +55,14 @@ var libraries = map[string]func(n int) timers{
 type runtimeTimers []*time.Timer
 
 func (r runtimeTimers) add(i uint32, d time.Duration, fn func()) { r[i] = time.AfterFunc(d, fn) }
-func (r runtimeTimers) cancel(i uint32)                          { r[i].Stop() }
 func (r runtimeTimers) move(i uint32, d time.Duration)           { r[i].Reset(d) }
 
+func (r runtimeTimers) replace(i uint32, d time.Duration) {
+	r[i].Stop()
+	r[i] = time.AfterFunc(d, nothing)
+}
+
+// scheduled calls through timer.Scheduler, as code that can be tested does.
 type scheduled struct {
 	timer.Scheduler
 	ids []timer.ID
@@ -66,8 +71,12 @@ type scheduled struct {
 func newScheduled(s timer.Scheduler, n int) *scheduled { return &scheduled{s, make([]timer.ID, n)} }
 
 func (s *scheduled) add(i uint32, d time.Duration, fn func()) { s.ids[i] = s.RunAfter(d, fn) }
-func (s *scheduled) cancel(i uint32)                          { s.Cancel(s.ids[i]) }
 func (s *scheduled) move(i uint32, d time.Duration)           { s.Reset(s.ids[i], d) }
+
+func (s *scheduled) replace(i uint32, d time.Duration) {
+	s.Cancel(s.ids[i])
+	s.ids[i] = s.RunAfter(d, nothing)
+}
 
 // runningLoop returns a loop that runs until the sample's process ends.
 func runningLoop(options ...eventloop.Option) *eventloop.Loop {
@@ -99,6 +108,10 @@ func newQueued(n int) *queued {
 }
 
 func (q *queued) add(i uint32, d time.Duration, fn func()) { q.ids[i] = q.Add(q.now.Add(d), 0, fn) }
-func (q *queued) cancel(i uint32)                          { q.Cancel(q.ids[i]) }
 func (q *queued) move(i uint32, d time.Duration)           { q.ResetAt(q.ids[i], q.now.Add(d)) }
 func (q *queued) expireAll()                               { q.RunExpired(q.now.Add(pastAll)) }
+
+func (q *queued) replace(i uint32, d time.Duration) {
+	q.Cancel(q.ids[i])
+	q.ids[i] = q.Add(q.now.Add(d), 0, nothing)
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/timerlab/final/eventloop"
 	"example.com/timerlab/final/timer"
 )
 
@@ -132,8 +133,10 @@ func tasksTable() *table {
 	t := newTable("tasks", "ns")
 	t.add("RunInLoop on the loop", nameLoop, postInline)
 	for _, name := range []string{nameLoop, "goroutines"} {
-		t.add("RunInLoop from outside, a stream", name, func() []float64 { return postStream(name) })
-		t.add("RunInLoop from outside, and wait", name, func() []float64 { return postAndWait(name) })
+		queue, run := (*eventloop.Loop).QueueInLoop, (*eventloop.Loop).RunInLoop
+		t.add("RunInLoop from outside, a stream", name, func() []float64 { return postStream(worker(name, run)) })
+		t.add("QueueInLoop from outside, a stream", name, func() []float64 { return postStream(worker(name, queue)) })
+		t.add("RunInLoop from outside, and wait", name, func() []float64 { return postAndWait(worker(name, run)) })
 		for _, n := range []int{2, 400} {
 			t.add("Watch: an event among "+count(n)+" pipes", name, func() []float64 { return relay(name, n) })
 		}

@@ -46,8 +46,7 @@ func churn(name string, p pattern, n int) []float64 {
 func (s script) churn(t timers) {
 	delays := s.delays[s.timers:]
 	for i, pick := range s.picks {
-		t.cancel(pick)
-		t.add(pick, delays[i], nothing)
+		t.replace(pick, delays[i])
 	}
 }
 

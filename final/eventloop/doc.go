@@ -7,7 +7,7 @@
 //
 // Each turn of the loop does this:
 //
-//	┌─▶ sleep in epoll_wait ◀─ timerfd: the next deadline
+//	┌─▶ sleep on epoll      ◀─ timerfd: the next deadline
 //	│        │              ◀─ eventfd: a task, an earlier timer, or a stop
 //	│        ▼              ◀─ watched descriptors
 //	│   I/O callbacks

@@ -198,6 +198,10 @@ func TestAddCancelAndResetMakeNoSystemCall(t *testing.T) {
 		}
 		forbid(t, unix.SYS_TIMERFD_SETTIME, unix.SYS_EPOLL_CTL, unix.SYS_GETTID)
 		useTimers()
+		// Closing the loop may call them, so it cannot be left to this thread.
+		closed := make(chan error)
+		go func() { closed <- r.Close() }()
+		check.OK(t, <-closed)
 	})
 }
 

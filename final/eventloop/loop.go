@@ -5,35 +5,36 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"example.com/timerlab/final/internal/core"
+	"example.com/timerlab/final/timer"
 )
 
-// Errors from a Loop and its Channels.
+// Errors from a Loop and its Channels. The first two are package timer's.
 var (
-	ErrRunning      = errors.New("eventloop: Run is already active")
-	ErrClosed       = errors.New("eventloop: the loop is closed")
+	ErrRunning      = timer.ErrRunning
+	ErrClosed       = timer.ErrClosed
 	ErrRemoved      = errors.New("eventloop: the channel was removed")
 	ErrTooManyTasks = fmt.Errorf("eventloop: %d tasks are already waiting", MaxTasks)
 )
 
-// Loop is an event loop, and a [example.com/timerlab/final/timer.Scheduler]
+// Loop is an event loop, and a [timer.Scheduler]
 // whose callbacks run on it. Any goroutine may call any method. Make one with
 // [New], and release it with [Loop.Close].
 type Loop struct {
 	spin   time.Duration // fixed by New
 	poller *poller       // fixed by New
 
-	thread   atomic.Int64 // the thread that Run is locked to, or 0
-	asleep   atomic.Bool  // the loop is in epoll_wait, or about to be, and nobody has woken it
+	thread   atomic.Int64 // the thread that Run is locked to; 0 if there is no Run, or it is parked
+	asleep   atomic.Bool  // the loop is asleep, or about to be, and nobody has woken it
 	pollTime core.AtomicTime
 
-	batch []func()     // owned by Run: the tasks in hand
-	ready []readyEvent // owned by Run: this turn's I/O
+	batch      []func()     // owned by Run: the tasks in hand
+	ready      []readyEvent // owned by Run: this turn's I/O
+	blockUntil core.Time    // owned by Run: see poll
 
 	mu       sync.Mutex      // guards the fields down to timers
 	ctx      context.Context // Run's; nil unless Run is active
@@ -72,9 +73,10 @@ func New(options ...Option) (*Loop, error) {
 	return l, nil
 }
 
-// Run runs the loop on the calling goroutine, locked to its thread, until it is
-// told to stop. It first finishes its turn, and the tasks that were queued by
-// then; later tasks and the remaining timers wait for the next Run.
+// Run runs the loop on the calling goroutine until it is told to stop. It first
+// finishes its turn, and the tasks that were queued by then; later tasks and the
+// remaining timers wait for the next Run. To keep the loop on one thread, for
+// its priority or affinity, call [runtime.LockOSThread] first.
 //
 // It returns nil after Quit or Close, and otherwise ctx's error. It returns
 // [ErrRunning] or [ErrClosed] if it cannot start. A panic in a callback leaves
@@ -85,9 +87,7 @@ func (l *Loop) Run(ctx context.Context) (err error) {
 	if err := l.enter(ctx); err != nil {
 		return err
 	}
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	l.thread.Store(threadID())
+	l.lockThread()
 	left := false
 	defer func() {
 		if !left { // A callback panicked, or the kernel failed.
@@ -137,9 +137,9 @@ func (l *Loop) stopIfDone() (done bool, err error) {
 	return true, cmp.Or(l.leave(), err)
 }
 
-// leave is called with mu held.
+// leave is called by Run, with mu held.
 func (l *Loop) leave() error {
-	l.thread.Store(0)
+	l.unlockThread()
 	l.asleep.Store(false)
 	l.ctx = nil
 	if l.closed {
@@ -191,13 +191,6 @@ func (l *Loop) Close() error {
 func (l *Loop) release() error {
 	l.tasks, l.batch, l.ready = taskQueue{}, nil, nil
 	return l.poller.close()
-}
-
-// InLoop reports whether the caller is the goroutine that is in Run.
-func (l *Loop) InLoop() bool {
-	// A sleeping loop is not calling, and that spares a system call.
-	thread := l.thread.Load()
-	return thread != 0 && !l.asleep.Load() && thread == threadID()
 }
 
 // wake makes a system call only for the first caller to find the loop asleep.

@@ -7,7 +7,9 @@ import (
 	"math"
 	"os"
 	"sync"
+	"syscall"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -20,7 +22,11 @@ import (
 // system call on each wake-up. Every expiry and every write is a new edge,
 // setting a timerfd clears its count, and the eventfd's has 64 bits to fill.
 type poller struct {
-	epollFD, timerFD, eventFD int // fixed by newPoller; -1 if it failed before them
+	// These are fixed by newPoller.
+	epollFD, timerFD, eventFD int      // -1 if newPoller failed before them
+	file                      *os.File // owns epollFD, and has the runtime's poller watch it
+	conn                      syscall.RawConn
+	poll                      func(uintptr) bool // p.pollOnce, made once to save an allocation
 
 	// mu keeps wake, which any goroutine may call at any time, from writing to
 	// a number that close has given up. Loop.mu does that for add, modify and
@@ -29,7 +35,9 @@ type poller struct {
 	closed bool
 
 	// These are owned by Run.
-	armed  core.Time // zero unless the timerfd is set and has yet to fire
+	armed  core.Time     // zero unless the timerfd is set and has yet to fire
+	found  int           // how many of raw the last poll filled
+	errno  syscall.Errno // or why it failed
 	raw    [budget]unix.EpollEvent
 	events [budget]event
 }
@@ -54,6 +62,15 @@ func (p *poller) open() (err error) {
 	if p.epollFD, err = unix.EpollCreate1(unix.EPOLL_CLOEXEC); err != nil {
 		return os.NewSyscallError("epoll_create1", err)
 	}
+	// Only a non-blocking File is given to the runtime's poller.
+	err = os.NewSyscallError("fcntl", unix.SetNonblock(p.epollFD, true))
+	p.file, p.poll = os.NewFile(uintptr(p.epollFD), "epoll"), p.pollOnce
+	if err != nil {
+		return err
+	}
+	if p.conn, err = p.file.SyscallConn(); err != nil {
+		return err
+	}
 	if p.timerFD, err = unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_CLOEXEC|unix.TFD_NONBLOCK); err != nil {
 		return os.NewSyscallError("timerfd_create", err)
 	}
@@ -71,7 +88,10 @@ func (p *poller) close() (err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.closed = true
-	for _, fd := range []int{p.epollFD, p.timerFD, p.eventFD} {
+	if p.file != nil {
+		err = p.file.Close()
+	}
+	for _, fd := range []int{p.timerFD, p.eventFD} {
 		if fd >= 0 {
 			err = errors.Join(err, os.NewSyscallError("close", unix.Close(fd)))
 		}
@@ -107,13 +127,38 @@ func (p *poller) arm(when core.Time) error {
 }
 
 // wait returns the events of watched descriptors, which are good until the next
-// call. If sleep is set it waits for one, for the timerfd, or for wake.
+// call. If sleep is set it waits in the kernel for one, for the timerfd, or for wake.
 func (p *poller) wait(sleep bool) ([]event, error) {
 	timeout := 0
 	if sleep {
 		timeout = -1
 	}
 	n, err := unix.EpollWait(p.epollFD, p.raw[:], timeout)
+	return p.collect(n, err)
+}
+
+// park is wait(true), but it is the goroutine that sleeps, not its thread: the
+// runtime's poller wakes it when epollFD is readable.
+func (p *poller) park() ([]event, error) {
+	if err := p.conn.Read(p.poll); err != nil {
+		return nil, fmt.Errorf("waiting for epoll: %w", err)
+	}
+	if p.errno != 0 {
+		return p.collect(0, p.errno)
+	}
+	return p.collect(p.found, nil)
+}
+
+// pollOnce reports whether park is over. The call cannot block, so it can be a
+// raw one; an ordinary one would wake the runtime's monitor thread each time.
+func (p *poller) pollOnce(uintptr) bool {
+	n, _, errno := unix.RawSyscall6(unix.SYS_EPOLL_PWAIT,
+		uintptr(p.epollFD), uintptr(unsafe.Pointer(&p.raw[0])), uintptr(len(p.raw)), 0, 0, 0)
+	p.found, p.errno = int(n), errno
+	return n != 0
+}
+
+func (p *poller) collect(n int, err error) ([]event, error) {
 	if errors.Is(err, unix.EINTR) {
 		return nil, nil // A signal, or a stop and continue. The next turn waits again.
 	} else if err != nil {

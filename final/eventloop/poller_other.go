@@ -23,6 +23,7 @@ func (*poller) wake()                         {}
 func (*poller) close() error                  { return errNeedsLinux }
 func (*poller) arm(core.Time) error           { return errNeedsLinux }
 func (*poller) wait(bool) ([]event, error)    { return nil, errNeedsLinux }
+func (*poller) park() ([]event, error)        { return nil, errNeedsLinux }
 func (*poller) add(watchKey, Events) error    { return errNeedsLinux }
 func (*poller) modify(watchKey, Events) error { return errNeedsLinux }
 func (*poller) remove(watchKey) error         { return errNeedsLinux }

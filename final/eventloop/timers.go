@@ -7,8 +7,6 @@ import (
 	"example.com/timerlab/final/timer"
 )
 
-var _ timer.Scheduler = (*Loop)(nil)
-
 // Now reads the monotonic clock.
 func (l *Loop) Now() timer.Timestamp { return timer.Timestamp(l.timers.Now()) }
 

@@ -1,7 +1,6 @@
 package eventloop
 
 import (
-	"example.com/timerlab/final/internal/core"
 	"example.com/timerlab/final/timer"
 )
 
@@ -39,19 +38,11 @@ func (l *Loop) stopping() bool {
 func (l *Loop) turn(idle bool) error {
 	// Plan only after look has said that the loop is asleep: from then on, a
 	// timer that this plan misses writes to the eventfd.
-	alarm := l.timers.Plan().Add(-l.spin)
-	sleep := idle && alarm.Compare(core.Now()) > 0
-	if !sleep {
-		l.asleep.Store(false)
-	} else if err := l.poller.arm(alarm); err != nil {
-		return err
-	}
-	events, err := l.poller.wait(sleep)
+	events, now, err := l.poll(idle, l.timers.Plan().Add(-l.spin))
 	l.asleep.Store(false)
 	if err != nil {
 		return err
 	}
-	now := core.Now()
 	l.pollTime.Store(now)
 
 	l.dispatch(events)

@@ -15,10 +15,11 @@ type Manager struct {
 	wakeup func() // may be nil; fixed by NewManager
 
 	runWake atomic.Pointer[chan struct{}] // wakes Run; nil unless Run is active
+	closed  atomic.Bool
 	timers  core.Scheduler
 }
 
-var _ Scheduler = (*Manager)(nil)
+var _ Runner = (*Manager)(nil)
 
 // Option configures a Manager.
 type Option func(*Manager)

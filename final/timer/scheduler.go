@@ -1,13 +1,16 @@
 package timer
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // Scheduler is what [Manager] and eventloop.Loop both offer. Any goroutine may
 // call any method, and so may a callback. None waits for a callback.
 //
 // Any delay works: one that is zero or negative is due at the next pass, and
 // the largest never is. A nil callback panics at the call, and so does a repeat
-// interval that is not positive. A closed Loop returns the zero ID.
+// interval that is not positive. Once it is closed, scheduling returns the zero ID.
 type Scheduler interface {
 	// Now reads the clock that the timers go by.
 	Now() Timestamp
@@ -51,4 +54,16 @@ type Scheduler interface {
 
 	// Len returns the number of pending timers. A running one-shot is not one.
 	Len() int
+}
+
+// Runner is a Scheduler together with what its owner needs, to start and stop it.
+type Runner interface {
+	Scheduler
+
+	// Run calls the callbacks, on the calling goroutine, until it is stopped.
+	// It returns nil after Close, and ctx's error when ctx is done.
+	Run(ctx context.Context) error
+
+	// Close drops the pending timers and ends Run, without waiting for it.
+	Close() error
 }

@@ -18,6 +18,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"example.com/timerlab/final/eventloop"
 )
 
 func main() {
@@ -55,7 +57,7 @@ func run(ctx context.Context, addr string, s *server) error {
 	defer stop(nil)
 
 	for range runtime.GOMAXPROCS(0) {
-		loop, err := newLoop()
+		loop, err := eventloop.NewPortable()
 		if err != nil {
 			return err
 		}

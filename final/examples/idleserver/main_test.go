@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/timerlab/final/eventloop"
 	"example.com/timerlab/final/internal/maintest"
 	"example.com/timerlab/final/timer"
 )
@@ -55,7 +56,7 @@ func serveOne(t *testing.T, s *server, listener net.Listener) net.Conn {
 
 func TestAClientThatNeverReadsIsDroppedAndStopsNoTimer(t *testing.T) {
 	maintest.NeedOS(t)
-	shared, err := newLoop()
+	shared, err := eventloop.NewPortable()
 	must(t, err)
 	go func() { _ = shared.Run(t.Context()) }()
 	t.Cleanup(func() { must(t, shared.Close()) })

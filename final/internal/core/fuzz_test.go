@@ -80,6 +80,13 @@ func (r *run) step() {
 		for i := 0; i < 70 && len(r.model.timers) < 400; i++ {
 			r.add(1, first+time.Duration(i)*gap)
 		}
+	case op < 188: // Thin the timers out, which leaves blocks sparse.
+		keep := 2 + int(r.byte())%8
+		for i, t := range r.model.timers {
+			if i%keep != 0 && r.s.Cancel(t.id) != r.model.cancel(t) {
+				r.t.Fatalf("Cancel of %+v gave the wrong answer", t)
+			}
+		}
 	case op < 210:
 		r.look()
 	case op < 225:

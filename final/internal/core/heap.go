@@ -78,11 +78,3 @@ func (h heap) put(nodes *slab, i int, e entry) {
 	h[i] = e
 	nodes.at(e.slot).pos = uint32(i)
 }
-
-// earliest returns the first deadline, or never.
-func (h heap) earliest() uint64 {
-	if len(h) == 0 {
-		return never
-	}
-	return h[0].when
-}

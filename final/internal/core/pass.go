@@ -14,7 +14,6 @@ type pass struct {
 // job is one claimed run of a timer.
 type job struct {
 	id     ID
-	seq    uint64 // the timer's seq when it was claimed
 	fn     func()
 	tick   func(missed int) bool // in place of fn, for a ticker
 	missed int
@@ -61,6 +60,7 @@ func (q *Queue) drive(g guard, now Time, budget int, handOff func(job)) (started
 	}
 	q.pass.driving = true
 	if q.pass.end == 0 {
+		q.settle()
 		q.pass.end = min(now.ns, horizon) + 1
 	}
 
@@ -77,11 +77,14 @@ func (q *Queue) drive(g guard, now Time, budget int, handOff func(job)) (started
 	}()
 
 	for now := q.pass.end - 1; budget > 0; {
-		switch {
-		case q.heap.earliest() <= min(now, q.wheel.cursor):
+		if q.journal.len != 0 {
+			q.settle()
+		}
+		switch first := q.first(); {
+		case first.when <= min(now, q.wheel.cursor):
 			// All that is still parked lies beyond the cursor, so this is
 			// the earliest timer anywhere.
-			q.claim(&j, now)
+			q.claim(&j, first.slot, now)
 			started++
 			budget--
 			inCallback = true
@@ -112,18 +115,21 @@ func (q *Queue) drive(g guard, now Time, budget int, handOff func(job)) (started
 
 // claim starts a run of the earliest timer. A repeater is re-armed here, before
 // its callback, so cancelling it from the callback needs no special case.
-func (q *Queue) claim(j *job, now uint64) {
-	slot := q.heap[0].slot
+func (q *Queue) claim(j *job, slot uint32, now uint64) {
 	n := q.nodes.at(slot)
-	j.id, j.seq, j.fn, j.stop = makeID(slot, n.id), n.seq, n.fn, false
-	q.unlink(n)
+	j.id, j.fn, j.stop = makeID(slot, n.id), n.fn, false
+	if n.place == inHeap {
+		q.heap.remove(&q.nodes, 0)
+	}
+	n.place = nowhere // An entry in the lane goes stale with the seq, below.
 	if n.flags&repeats == 0 {
-		n.place = running
+		n.seq = 0
+		q.pending--
 		return
 	}
 	interval := uint64(n.delay)
 	missed := (now - n.when) / interval
-	q.link(slot, n, addSaturating(n.when+missed*interval, interval))
+	q.move(slot, n, addSaturating(n.when+missed*interval, interval))
 	if n.flags&ticker != 0 {
 		j.tick, j.missed = q.tickers[slot], int(min(missed, math.MaxInt))
 	}
@@ -133,33 +139,38 @@ func (q *Queue) claim(j *job, now uint64) {
 func (q *Queue) finish(j *job) {
 	if j.stop {
 		q.Cancel(j.id)
-	} else if n := q.nodes.find(j.id); n != nil && n.seq == j.seq {
-		// It was neither re-armed nor moved, so it is spent.
+	} else if n := q.nodes.find(j.id); n != nil && n.seq == 0 {
+		// It is not pending again, so it is spent.
 		q.release(j.id.slot, n)
 	}
 }
 
 func (q *Queue) endPass() {
+	q.settle()
 	q.pass.end = 0
-	for q.wheel.buckets[held].top != 0 {
+	for q.wheel.buckets[held].newest != nil {
 		q.refile(held)
 	}
 }
 
-// refile moves one block of bucket p's timers to where they now belong.
+// refile moves the oldest block of bucket p's timers to where they now belong.
 func (q *Queue) refile(p place) {
-	var block [blockSize]struct {
-		when uint64
-		slot uint32
-	}
-	// Read all the deadlines first. Nothing in this loop depends on what it
-	// loads, so the processor waits for many cache misses at once.
-	slots := q.wheel.cells.topBlock(q.wheel.buckets[p].top)
+	slots := q.wheel.takeBlock(q.wheel.buckets[p].newest.next)
+	// Read all the keys first. This loop is short, so the processor runs ahead
+	// and waits for many cache misses at once.
+	entries := q.scratch[:len(slots)]
 	for i, slot := range slots {
-		block[i].when, block[i].slot = q.nodes.at(slot).when, slot
+		n := q.nodes.at(slot)
+		entries[i] = entry{n.when, n.seq, slot}
 	}
-	q.wheel.drop(p, uint32(len(slots)))
-	for _, t := range block[:len(slots)] {
-		q.file(t.slot, q.nodes.at(t.slot), q.wheel.placeFor(t.when))
+	for _, e := range entries {
+		n := q.nodes.at(e.slot)
+		if n.place = q.wheel.placeFor(e.when); n.place != inHeap {
+			n.pos = q.wheel.push(n.place, e.slot, e.when)
+		} else if q.lane.insert(e) {
+			n.place = inLane
+		} else {
+			q.heap.push(&q.nodes, e)
+		}
 	}
 }

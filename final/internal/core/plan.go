@@ -19,12 +19,14 @@ func (s *Scheduler) Plan() Time {
 		return Time{s.wakeAt} // The plan stands, or is to finish the pass at once.
 	}
 	q := &s.queue
-	chores, first := q.wheel.attention(), q.heap.earliest()
+	q.settle()
+	q.wheel.needed = never
+	chores, first := q.wheel.attention(), q.first().when
 	s.wakeAt = min(chores, first)
 	// Slack only spaces wake-ups out. A timer that follows a quiet
 	// millisecond has nothing to gain from it, and runs on time.
 	if limit := min(chores, s.lastPass+maxSlack); s.config.Slack && first < limit {
-		s.wakeAt = q.latestWake(0, limit)
+		s.wakeAt = q.latestWake(limit)
 	}
 	return Time{s.wakeAt}
 }
@@ -44,28 +46,43 @@ func (s *Scheduler) Step(now Time, budget int) {
 }
 
 // latestWake returns the last moment, up to limit, that is within the slack of
-// every timer from heap position i down. It visits only those due by then.
-func (q *Queue) latestWake(i int, limit uint64) uint64 {
-	e := &q.heap[i]
-	n := q.nodes.at(e.slot)
-	if n.flags&exact != 0 || n.delay <= 0 {
-		return e.when
+// every timer that has left the wheel. It visits only those due by then.
+func (q *Queue) latestWake(limit uint64) uint64 {
+	for _, e := range q.lane.entries[q.lane.front:] {
+		if e.when >= limit {
+			break
+		}
+		if n := q.nodes.at(e.slot); n.seq == e.seq {
+			limit = min(limit, n.latest())
+		}
 	}
-	limit = min(limit, e.when+min(uint64(n.delay)/slackDivisor, maxSlack))
-	for child := arity*i + 1; child <= arity*i+arity && child < len(q.heap); child++ {
-		if q.heap[child].when < limit {
-			limit = q.latestWake(child, limit)
+	return q.latestInHeap(0, limit)
+}
+
+func (q *Queue) latestInHeap(i int, limit uint64) uint64 {
+	if i < len(q.heap) && q.heap[i].when < limit {
+		limit = min(limit, q.nodes.at(q.heap[i].slot).latest())
+		for child := 1; child <= arity; child++ {
+			limit = q.latestInHeap(arity*i+child, limit)
 		}
 	}
 	return limit
+}
+
+// latest returns a timer's deadline plus its slack.
+func (n *node) latest() uint64 {
+	if n.flags&exact != 0 || n.delay <= 0 {
+		return n.when
+	}
+	return n.when + min(uint64(n.delay)/slackDivisor, maxSlack)
 }
 
 // attention returns when a timer in place p first needs the driver. A wide
 // bucket needs it on ripening, as it may hold too many timers to refile at the
 // last moment. A bucket of level 0 is not worth a wake-up of its own.
 func attention(p place, when uint64) uint64 {
-	if level := uint(p / ringSize); 0 < level && level < levels {
-		return ripens(level, when)
+	if p >= 2*ringSize {
+		return ripens(uint(p/ringSize)-1, when)
 	}
 	return when
 }
@@ -75,7 +92,7 @@ func attention(p place, when uint64) uint64 {
 func (w *wheel) attention() uint64 {
 	t := uint64(never)
 	for level := range uint(levels) {
-		if w.occupied[level] == 0 {
+		if w.occupied[level+1] == 0 {
 			continue
 		}
 		p, start := w.first(level)

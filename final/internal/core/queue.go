@@ -24,10 +24,13 @@ var seqReserved atomic.Uint64
 type Queue struct {
 	nodes   slab
 	heap    heap
-	pending int    // timers in the heap or the wheel
+	lane    lane
+	pending int    // timers that are waiting to run
 	seq     uint64 // the next sequence number; a multiple of seqBlock when the block is used up
 	pass    pass
 	tickers map[uint32]func(missed int) bool // by slot; kept here so that nodes stay small
+	journal journal
+	scratch [blockSize]entry // for refile, which would have to zero a local
 	wheel   wheel
 }
 
@@ -49,11 +52,14 @@ func (q *Queue) Add(when Time, interval time.Duration, fn func()) ID {
 // Cancel removes a pending timer, and reports whether there was one.
 func (q *Queue) Cancel(id ID) bool {
 	n := q.nodes.find(id)
-	if n == nil || n.place == running {
+	if n == nil || n.seq == 0 {
 		return false
 	}
-	q.unlink(n)
+	q.pending--
+	n.seq = 0
 	q.release(id.slot, n)
+	q.journal.note(id.slot, n)
+	q.settleIfFull()
 	return true
 }
 
@@ -72,64 +78,56 @@ func (q *Queue) Next() (Time, bool) {
 	if q.pending == 0 {
 		return Time{}, false
 	}
-	return Time{min(q.heap.earliest(), q.wheel.earliest())}, true
+	q.settle()
+	return Time{min(q.first().when, q.wheel.earliest())}, true
 }
 
 // Len returns the number of pending timers.
 func (q *Queue) Len() int { return q.pending }
 
+// noEntry stands in for the first entry when there is none.
+var noEntry = entry{when: never, seq: never}
+
+// first returns the earliest timer that has left the wheel, or noEntry.
+func (q *Queue) first() *entry {
+	e := q.lane.first(&q.nodes)
+	if e == nil {
+		e = &noEntry
+	}
+	if len(q.heap) > 0 && q.heap[0].precedes(e) == 1 {
+		return &q.heap[0]
+	}
+	return e
+}
+
 func (q *Queue) full() bool { return q.nodes.free == 0 && q.nodes.len >= maxTimers }
 
 func (q *Queue) add(when uint64, delay time.Duration, kind flags, fn func()) (ID, *node) {
+	if q.nodes.free == 0 {
+		q.nodes.grow()
+	}
 	slot, n := q.nodes.alloc()
 	n.delay, n.flags, n.fn = delay, kind, fn
-	q.link(slot, n, when)
+	q.move(slot, n, when)
 	n.id = n.seq
 	return makeID(slot, n.id), n
 }
 
+// move makes a timer pending at when, behind all others with that deadline.
 func (q *Queue) move(slot uint32, n *node, when uint64) {
-	if n.place != running {
-		q.unlink(n)
+	if n.seq == 0 {
+		q.pending++
 	}
-	q.link(slot, n, when)
-}
-
-// link makes a timer pending, behind all others that have the same deadline.
-func (q *Queue) link(slot uint32, n *node, when uint64) {
 	if q.seq%seqBlock == 0 {
 		q.seq = seqReserved.Add(seqBlock) + 1
 	}
 	n.when, n.seq = when, q.seq
 	q.seq++
-	q.pending++
-	p := q.wheel.placeFor(when)
-	if when < q.pass.end {
-		// It is due already, but came too late for the pass under way.
-		p = held
-	}
-	q.file(slot, n, p)
+	q.journal.note(slot, n)
+	q.settleIfFull()
 }
 
-func (q *Queue) file(slot uint32, n *node, p place) {
-	n.place = p
-	if p == inHeap {
-		q.heap.push(&q.nodes, entry{n.when, n.seq, slot})
-	} else {
-		n.pos = q.wheel.push(p, slot, n.when)
-	}
-}
-
-func (q *Queue) unlink(n *node) {
-	q.pending--
-	if n.place == inHeap {
-		q.heap.remove(&q.nodes, int(n.pos))
-	} else {
-		q.wheel.remove(&q.nodes, n.place, n.pos)
-	}
-}
-
-// release spends the ID of an unlinked timer, and lets go of its callback.
+// release spends the ID of a timer that is not pending, and lets go of its callback.
 func (q *Queue) release(slot uint32, n *node) {
 	if n.flags&ticker != 0 {
 		delete(q.tickers, slot)

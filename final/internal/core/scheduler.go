@@ -164,7 +164,7 @@ func (s *Scheduler) restart(id ID, n *node, from Time, d time.Duration) bool {
 func (s *Scheduler) unlockAndWake(n *node) {
 	needed := n.when
 	if s.config.Planned {
-		needed = attention(n.place, n.when)
+		needed = min(needed, s.queue.wheel.needed)
 	}
 	if needed >= s.wakeAt {
 		s.mu.Unlock()

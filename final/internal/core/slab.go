@@ -11,25 +11,32 @@ func makeID(slot uint32, seq uint64) ID { return ID{slot, uint32(seq), uint32(se
 
 func (id ID) seq() uint64 { return uint64(id.seqHigh)<<32 | uint64(id.seqLow) }
 
-// node is one timer, in 48 bytes.
+// node is one timer, in 48 bytes. Half of all nodes straddle two cache lines, so
+// the key is at both ends: reading it fetches the whole node.
 type node struct {
+	when  uint64        // the deadline; in a free slot, the next free slot plus 1
 	id    uint64        // the seq it was created with; 0 while the slot is free
-	when  uint64        // the deadline
-	seq   uint64        // breaks ties; replaced by every move and re-arm
 	delay time.Duration // the delay or interval, if flags has hasDelay
 	fn    func()        // nil for a ticker, whose callback is in Queue.tickers
-	pos   uint32        // its index in the heap or the wheel; if free, the next free slot plus 1
-	place place
 	flags flags
+
+	// Where the slot is filed. This is out of date while it is in the journal.
+	inJournal bool
+	place     place
+	pos       uint32 // its position in the heap or the wheel
+
+	seq uint64 // breaks ties; replaced by every move and re-arm; 0 unless it is pending
 }
 
-// place says which container holds a timer. Values below inHeap are buckets.
+// place says which container holds a slot: one of these, or from ringSize up, a
+// bucket on one of the wheel's levels.
 type place uint16
 
 const (
-	held    place = levels * ringSize // the bucket of timers that wait for the next pass
-	inHeap        = held + 1
-	running       = held + 2 // a claimed one-shot, which is in no container
+	nowhere place = 0
+	inLane  place = 1
+	inHeap  place = 2
+	held    place = 3 // the bucket of timers that wait for the next pass
 )
 
 type flags uint8
@@ -41,15 +48,22 @@ const (
 	ticker         // the callback is in Queue.tickers
 )
 
+// pageSize is how many nodes the slab grows by. One slice would copy tens of
+// megabytes under the lock when it grew, and then leave a quarter unused.
+const pageSize = 1024
+
 // slab is the active set: it finds a timer by its ID with no search.
 type slab struct {
-	paged[node]
-	free uint32 // the most recently freed slot, still warm in the cache, plus 1
+	pages []*[pageSize]node
+	len   uint32 // slots that have ever been used
+	free  uint32 // the most recently freed slot, still warm in the cache, plus 1
 }
+
+func (s *slab) at(slot uint32) *node { return &s.pages[slot/pageSize][slot%pageSize] }
 
 // find returns nil for a zero, spent or foreign ID.
 func (s *slab) find(id ID) *node {
-	if id.slot >= s.len || id.seq() == 0 {
+	if int(id.slot/pageSize) >= len(s.pages) || id.seq() == 0 {
 		return nil
 	}
 	if n := s.at(id.slot); n.id == id.seq() {
@@ -58,17 +72,23 @@ func (s *slab) find(id ID) *node {
 	return nil
 }
 
-func (s *slab) alloc() (uint32, *node) {
-	if s.free == 0 {
-		s.free = s.grow(1) + 1
+// grow adds one slot to an empty free list.
+func (s *slab) grow() {
+	if s.len%pageSize == 0 {
+		s.pages = append(s.pages, new([pageSize]node))
 	}
+	s.len++
+	s.free = s.len
+}
+
+func (s *slab) alloc() (uint32, *node) {
 	slot := s.free - 1
 	n := s.at(slot)
-	s.free = n.pos
+	s.free = uint32(n.when)
 	return slot, n
 }
 
 func (s *slab) release(slot uint32, n *node) {
-	n.id, n.fn, n.pos = 0, nil, s.free
+	n.id, n.fn, n.when = 0, nil, uint64(s.free)
 	s.free = slot + 1
 }

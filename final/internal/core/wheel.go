@@ -25,18 +25,22 @@ const (
 // the level below. So a ripe bucket can be emptied in pieces, ahead of need,
 // over as long a time as the bucket spans.
 type wheel struct {
-	cursor   uint64             // every parked timer is due after this
-	occupied [levels + 1]uint64 // a bit for each bucket that holds a timer
-	cells    cells
-	buckets  [held + 1]bucket
-}
+	cursor uint64 // every parked timer is due after this
+	// needed is the earliest attention of the buckets that have come into use
+	// since Plan last reset it.
+	needed uint64
+	blocks blocks
+	taken  [blockSize]uint32 // what takeBlock returns
 
-type bucket struct {
-	earliest uint64 // no timer here is due before this; a removal does not raise it
-	top      uint32 // its stack in cells
+	// These two are indexed by place, so their first ring is not a level. Only
+	// held is used in it.
+	occupied [1 + levels]uint64 // a bit for each bucket that holds a timer
+	buckets  [(1 + levels) * ringSize]bucket
 }
 
 func shift(level uint) uint { return (baseShift + level*levelShift) % 64 }
+
+func bucketAt(level uint, index uint64) place { return place(level+1)*ringSize + place(index%ringSize) }
 
 // placeFor returns the bucket for a deadline, or inHeap if it is near.
 func (w *wheel) placeFor(when uint64) place {
@@ -44,43 +48,15 @@ func (w *wheel) placeFor(when uint64) place {
 		return inHeap
 	}
 	level := uint(bits.Len64((when-w.cursor)/near)-1) / levelShift
-	return place(level*ringSize) + place(when>>shift(level)%ringSize)
-}
-
-// push files a timer in bucket p, and returns its position.
-func (w *wheel) push(p place, slot uint32, when uint64) uint32 {
-	b := &w.buckets[p]
-	if b.top == 0 {
-		b.earliest = when
-		w.occupied[p/ringSize] |= 1 << (p % ringSize)
-	}
-	b.earliest = min(b.earliest, when)
-	b.top = w.cells.push(b.top, slot)
-	return b.top
-}
-
-// remove fills the gap at pos with the last timer of bucket p.
-func (w *wheel) remove(nodes *slab, p place, pos uint32) {
-	last := *w.cells.at(w.buckets[p].top)
-	*w.cells.at(pos) = last
-	nodes.at(last).pos = pos
-	w.drop(p, 1)
-}
-
-func (w *wheel) drop(p place, n uint32) {
-	b := &w.buckets[p]
-	b.top = w.cells.drop(b.top, n)
-	if b.top == 0 {
-		w.occupied[p/ringSize] &^= 1 << (p % ringSize)
-	}
+	return bucketAt(level, when>>shift(level))
 }
 
 // first returns the earliest bucket in use on an occupied level, and the time
 // at which it starts.
 func (w *wheel) first(level uint) (p place, start uint64) {
 	ahead := w.cursor>>shift(level) + 1
-	ahead += uint64(bits.TrailingZeros64(bits.RotateLeft64(w.occupied[level], -int(ahead%ringSize))))
-	return place(level*ringSize) + place(ahead%ringSize), ahead << shift(level)
+	ahead += uint64(bits.TrailingZeros64(bits.RotateLeft64(w.occupied[level+1], -int(ahead%ringSize))))
+	return bucketAt(level, ahead), ahead << shift(level)
 }
 
 // ripens returns the time at which the bucket that holds when becomes ripe.
@@ -90,12 +66,12 @@ func ripens(level uint, when uint64) uint64 { return (when>>shift(level) - 1) <<
 func (w *wheel) earliest() uint64 {
 	t := uint64(never)
 	for level := range uint(levels) {
-		if w.occupied[level] != 0 {
+		if w.occupied[level+1] != 0 {
 			p, _ := w.first(level)
 			t = min(t, w.buckets[p].earliest)
 		}
 	}
-	if b := &w.buckets[held]; b.top != 0 {
+	if b := &w.buckets[held]; b.newest != nil {
 		t = min(t, b.earliest)
 	}
 	return t
@@ -105,15 +81,15 @@ func (w *wheel) earliest() uint64 {
 // most urgent ripe bucket, if there is one.
 func (w *wheel) advance(now uint64) (place, bool) {
 	for level := range uint(levels) {
-		if w.occupied[level] != 0 {
+		if w.occupied[level+1] != 0 {
 			_, start := w.first(level)
 			now = min(now, start-1)
 		}
 	}
 	w.cursor = max(w.cursor, now)
 	for level := range uint(levels) {
-		if i := (w.cursor>>shift(level) + 1) % ringSize; w.occupied[level]>>i&1 != 0 {
-			return place(level*ringSize) + place(i), true
+		if i := (w.cursor>>shift(level) + 1) % ringSize; w.occupied[level+1]>>i&1 != 0 {
+			return bucketAt(level, i), true
 		}
 	}
 	return 0, false
