@@ -133,3 +133,17 @@ func TestEndToEndTheSandboxHolds(t *testing.T) {
 	gradeClass(t, c.Root, dir, held)
 	gradeClass(t, c.Root, dir, escapes, "-no-sandbox")
 }
+
+func TestEndToEndEveryRealExerciseGradesInTheSandbox(t *testing.T) {
+	t.Parallel()
+	c, dir := realCourse(t), t.TempDir()
+	exercises, err := c.Select()
+	check.OK(t, err)
+	for _, e := range exercises {
+		starter, err := e.Starter()
+		check.OK(t, err)
+		toy.Write(t, filepath.Join(dir, "idle", e.Name, "answer.go"), append(starter, "\n// I tried.\n"...))
+	}
+	// Grading stops unless every solution passes, so none need be handed in.
+	toy.Contains(t, tool(t, c.Root, exitOK, "grade", "-format", "csv", dir), "\nidle,"+strings.Repeat("0,", len(exercises)+1))
+}

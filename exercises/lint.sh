@@ -3,8 +3,13 @@
 # Usage: exercises/lint.sh [NAME...]
 set -eu
 cd "$(dirname "$0")/.."
-dir=$(mktemp -d)
-trap 'rm -rf "$dir"' EXIT
+
+# The linter's cache remembers files by path, so the folder is the same each
+# time, and has a cache to itself.
+home=${XDG_CACHE_HOME:-$HOME/.cache}/timerlab-lint
+export GOLANGCI_LINT_CACHE="$home/cache"
+dir=$home/variants-module
+rm -rf "$dir"
 go run ./exercises expand "$dir" "$@"
 cd "$dir"
 
