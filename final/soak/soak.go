@@ -25,7 +25,7 @@ type trial struct {
 }
 
 func soak(ctx context.Context, c config, open func() (subject, error), out io.Writer) error {
-	time.Sleep(1) // The runtime opens descriptors of its own at the first sleep.
+	time.Sleep(time.Nanosecond) // The runtime opens descriptors of its own at the first sleep.
 	before, err := usage.Descriptors()
 	if err != nil {
 		return err
