@@ -84,6 +84,9 @@ func sizeChart(title string, t *table, r results, entrants ...string) *plot.Plot
 				points = append(points, plotter.XY{X: float64(c.timers), Y: quantile(values, 0.5)})
 			}
 		}
+		if points == nil { // libev was missing.
+			continue
+		}
 		line := get(plotter.NewLine(points))
 		line.Color, line.Width = addSeries(p, i, name, points).Color, 1.5
 		p.Add(line)

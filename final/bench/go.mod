@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	example.com/timerlab v0.0.0
+	github.com/google/go-cmp v0.7.0
 	golang.org/x/sys v0.50.0
 	gonum.org/v1/plot v0.17.0
 )

@@ -25,7 +25,7 @@ type load struct {
 var loads = []load{
 	{"idle", nothing},
 	{"busy processes", busyProcesses},
-	{"busy goroutines", busyGoroutines},
+	busyGoroutines,
 	{"garbage collection", makeGarbage},
 }
 
@@ -38,7 +38,9 @@ func busyProcesses() {
 	}
 }
 
-func busyGoroutines() {
+var busyGoroutines = load{"busy goroutines", spinOnEveryP}
+
+func spinOnEveryP() {
 	var spins atomic.Int64
 	for range runtime.GOMAXPROCS(0) {
 		go func() {

@@ -19,9 +19,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"runtime/pprof"
-	"time"
 )
 
 var (
@@ -44,6 +42,8 @@ func main() {
 		os.Exit(2)
 	case *docs != "" && *filter != "":
 		log.Fatal("-docs needs a whole run, so that its figures belong together; leave out -run")
+	case *docs != "" && *smoke:
+		log.Fatal("-smoke's figures mean nothing, so they cannot go in -docs")
 	case *sample != "":
 		must(measureHere(*sample))
 	default:
@@ -66,7 +66,7 @@ func measureHere(want string) error {
 	return fmt.Errorf("there is no cell %q", want)
 }
 
-func run() error {
+func run() (err error) {
 	wanted := get(regexp.Compile(*filter))
 	scratch := get(os.MkdirTemp("", "bench"))
 	defer func() { must(os.RemoveAll(scratch)) }()
@@ -76,43 +76,53 @@ func run() error {
 	}
 
 	tables := allTables()
-	var keys []string
+	var jobs []job
 	for _, t := range tables {
 		for _, c := range t.cells {
-			if k := key(t.name, c.row, c.entrant); wanted.MatchString(k) && (c.entrant != nameLibev || noLibev == nil) {
-				keys = append(keys, k)
+			j := job{key(t.name, c.row, c.entrant), get(os.Executable())}
+			if !wanted.MatchString(j.key) || c.entrant == nameLibev && noLibev != nil {
+				continue
 			}
+			if c.without != nil {
+				if j.program, err = c.without.build(scratch); err != nil {
+					return err
+				}
+			}
+			jobs = append(jobs, j)
 		}
 	}
-	if keys == nil {
+	if jobs == nil {
 		return errors.New("-run matches no cell")
 	}
-	r, err := measureAll(keys)
+	r, err := measureAll(jobs)
 	if err != nil {
 		return err
 	}
 
-	sections := map[string]string{"machine": machine(), "targets": targetTable(r)}
-	fmt.Println(sections["machine"])
+	fmt.Println(machine())
 	for _, t := range tables {
-		if sections[t.name] = t.render(r); sections[t.name] != "" {
-			fmt.Printf("## %s\n\n%s\n", t.name, sections[t.name])
+		if text := t.render(r); text != "" {
+			fmt.Printf("## %s\n\n%s\n", t.name, text)
 		}
 	}
-	fmt.Printf("## targets\n\n%s", sections["targets"])
+	fmt.Printf("## targets\n\n%s", targetTable(r))
 	if *docs == "" {
 		return nil
 	}
-	return errors.Join(rewrite(filepath.Join(*docs, "performance.md"), sections), drawCharts(*docs, tables, r))
+	return writeDocs(*docs, tables, r)
 }
 
-func measureAll(keys []string) (results, error) {
-	r, self, progress := results{}, get(os.Executable()), newProgress(*repeats*len(keys))
+// job is a cell, and the build of this program that measures it.
+type job struct{ key, program string }
+
+func measureAll(jobs []job) (results, error) {
+	r, progress := results{}, newProgress(*repeats*len(jobs))
 	defer progress.end()
 	for repeat := range *repeats {
-		for _, k := range keys {
+		for _, j := range jobs {
+			k := j.key
 			progress.next(k)
-			child := exec.Command(self, "-sample", k, fmt.Sprint("-seed=", *seed+uint64(repeat)), fmt.Sprint("-smoke=", *smoke))
+			child := exec.Command(j.program, "-sample", k, fmt.Sprint("-seed=", *seed+uint64(repeat)), fmt.Sprint("-smoke=", *smoke))
 			child.Stderr = os.Stderr
 			out, err := child.Output()
 			var figures []float64
@@ -126,14 +136,4 @@ func measureAll(keys []string) (results, error) {
 		}
 	}
 	return r, nil
-}
-
-func machine() string {
-	cpu := runtime.GOARCH
-	if m := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(get(os.ReadFile("/proc/cpuinfo"))); m != nil {
-		cpu = string(m[1])
-	}
-	kernel := regexp.MustCompile(`^[\d.]+`).Find(get(os.ReadFile("/proc/sys/kernel/osrelease")))
-	return fmt.Sprintf("%s, %d cores, Linux %s, %s, %s. Medians of %d interleaved repeats, ± half the interquartile range.\n",
-		cpu, runtime.NumCPU(), kernel, runtime.Version(), time.Now().Format(time.DateOnly), *repeats)
 }

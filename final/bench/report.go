@@ -5,8 +5,6 @@ package main
 import (
 	"fmt"
 	"math"
-	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -101,22 +99,4 @@ func markdown(rows [][]string) string {
 		}
 	}
 	return out.String()
-}
-
-// rewrite replaces what stands between each "<!-- bench: NAME -->" and the
-// "<!-- /bench -->" after it, in the file at path.
-func rewrite(path string, sections map[string]string) error {
-	page, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	for name, text := range sections {
-		open := "<!-- bench: " + name + " -->\n"
-		section := regexp.MustCompile(`(?s)` + regexp.QuoteMeta(open) + `.*?<!-- /bench -->`)
-		if !section.Match(page) {
-			return fmt.Errorf("%s has no section %q", path, name)
-		}
-		page = section.ReplaceAllLiteral(page, []byte(open+"\n"+text+"\n<!-- /bench -->"))
-	}
-	return os.WriteFile(path, page, 0o644)
 }

@@ -19,8 +19,9 @@ func between(low, high time.Duration) func(int, *rand.Rand) time.Duration {
 
 var (
 	random   = pattern{"random", between(30*time.Second, 90*time.Second)}
+	allEqual = pattern{"all equal", func(int, *rand.Rand) time.Duration { return time.Minute }}
 	patterns = []pattern{
-		{"all equal", func(int, *rand.Rand) time.Duration { return time.Minute }},
+		allEqual,
 		{"ascending", func(i int, _ *rand.Rand) time.Duration { return time.Minute + time.Duration(i)*time.Microsecond }},
 		{"descending", func(i int, _ *rand.Rand) time.Duration { return time.Minute - time.Duration(i)*time.Microsecond }},
 		{"µs and days", func(i int, rng *rand.Rand) time.Duration {

@@ -20,7 +20,8 @@ type table struct {
 // cell is one measurement, which is made in a process of its own.
 type cell struct {
 	row, entrant string
-	timers       int // the row's size, if the row is one of a series by size
+	timers       int   // the row's size, if the row is one of a series by size
+	without      *part // if not nil, it is measured with this taken out of the library
 	measure      func() []float64
 }
 
@@ -95,6 +96,7 @@ func allTables() []*table {
 			bySize(memory, huge, nameLoop),
 		callsTable(ends),
 		tasksTable(),
+		partsTable(),
 	}
 }
 
