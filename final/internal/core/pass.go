@@ -135,7 +135,7 @@ func (q *Queue) claim(j *job, slot uint32, now uint64) {
 	}
 }
 
-// finish settles a timer whose callback has returned.
+// finish frees a timer whose callback has returned, unless it is to run again.
 func (q *Queue) finish(j *job) {
 	if j.stop {
 		q.Cancel(j.id)
@@ -145,6 +145,7 @@ func (q *Queue) finish(j *job) {
 	}
 }
 
+// endPass lets the timers that it held back be due.
 func (q *Queue) endPass() {
 	q.settle()
 	q.pass.end = 0

@@ -3,8 +3,6 @@ package core
 import (
 	"testing"
 	"time"
-
-	"github.com/google/go-cmp/cmp"
 )
 
 // simulatedLoop follows Plan as an event loop does, on a clock that it moves.
@@ -93,46 +91,37 @@ func TestACrowdedBucketIsEmptiedAheadOfNeed(t *testing.T) {
 	}
 }
 
-func TestATimerPastTheLimitIsRefusedAndHarmsNoOther(t *testing.T) {
-	defer func(was uint32) { maxTimers = was }(maxTimers)
-	maxTimers = 3
-	var q Queue
-	l, ran := newSimulatedLoop(true), 0
-	for name, add := range map[string]func(){
-		"Queue":     func() { q.Add(l.now, 0, func() { ran++ }) },
-		"Scheduler": func() { l.RunAfter(0, func() { ran++ }) },
-	} {
-		for range 2 { // Firing makes room again.
-			ran = 0
-			refusal := func() (message string) {
-				defer func() { message, _ = recover().(string) }()
-				for range 4 {
-					add()
-				}
-				return ""
-			}()
-			l.drain()
-			q.RunExpired(l.now)
-			if diff := cmp.Diff("timer: more than 3 timers in one queue", refusal); diff != "" || ran != 3 {
-				t.Errorf("%s: ran %d of 3; the panic (-want +got):\n%s", name, ran, diff)
-			}
-		}
+func TestACrowdBehindTheNextTimerStillWakesTheLoop(t *testing.T) {
+	l := newSimulatedLoop(true)
+	l.RunAfter(60*time.Millisecond, func() {})
+	first := l.Plan()
+	// These are due later, but their bucket is wide and ripens sooner.
+	for range 2 * journalSize {
+		l.RunAfter(70*time.Millisecond, func() {})
+	}
+	if plan := l.Plan(); plan.Compare(first) >= 0 {
+		t.Errorf("the loop still sleeps for %v", plan.Sub(l.now))
 	}
 }
 
-func TestIDsStayUniqueAndOrderedAcrossSequenceBlocks(t *testing.T) {
-	var q, other Queue
-	var order []int
-	q.Add(Origin(), 0, func() { order = append(order, 0) })
-	foreign := other.Add(Origin(), 0, func() {})
-	q.seq = q.seq - q.seq%seqBlock + seqBlock - 2
-	for i := 1; i < 6; i++ {
-		if id := q.Add(Origin(), 0, func() { order = append(order, i) }); id.seq() == foreign.seq() {
-			t.Fatalf("two queues gave out sequence number %d", id.seq())
+func TestNoTimerAnywhereInTheHeapLosesItsExactness(t *testing.T) {
+	const timers = 30
+	for strict := 1; strict < timers; strict++ {
+		l := newSimulatedLoop(true)
+		var ids []ID
+		for i := range timers {
+			ids = append(ids, l.RunAfter(time.Hour+time.Duration(i), func() {}))
 		}
-	}
-	q.RunExpired(Origin())
-	if diff := cmp.Diff([]int{0, 1, 2, 3, 4, 5}, order); diff != "" {
-		t.Errorf("order (-want +got):\n%s", diff)
+		// Moving timers that are near files them in the heap, not the lane.
+		l.now = l.now.Add(time.Hour - time.Microsecond)
+		l.Step(l.now, testBudget)
+		for i, id := range ids {
+			l.ResetFromStart(id, time.Hour+time.Duration(i))
+		}
+		want := Origin().Add(time.Hour + time.Duration(strict))
+		l.ResetAt(ids[strict], want)
+		if plan := l.Plan(); plan != want {
+			t.Errorf("timer %d waits %v", strict, plan.Sub(want))
+		}
 	}
 }

@@ -163,7 +163,7 @@ func (s *Scheduler) restart(id ID, n *node, from Time, d time.Duration) bool {
 // sleep past the moment when n needs it.
 func (s *Scheduler) unlockAndWake(n *node) {
 	needed := n.when
-	if s.config.Planned {
+	if s.config.Planned { // The wheel may have work to do ahead of that.
 		needed = min(needed, s.queue.wheel.needed)
 	}
 	if needed >= s.wakeAt {

@@ -81,6 +81,7 @@ func (s *slab) grow() {
 	s.free = s.len
 }
 
+// alloc takes a slot from the free list, which must not be empty.
 func (s *slab) alloc() (uint32, *node) {
 	slot := s.free - 1
 	n := s.at(slot)
