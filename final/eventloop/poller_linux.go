@@ -48,6 +48,11 @@ const (
 	eventKey = -2
 )
 
+// The runtime opens its own poller at first need, and ends the program if it has
+// no descriptors for that. A timer makes it do so now, and not in the middle of
+// New, which must be able to report that they have run out.
+func init() { time.AfterFunc(time.Hour, func() {}).Stop() }
+
 func threadID() int64 { return int64(unix.Gettid()) }
 
 func newPoller() (*poller, error) {

@@ -191,8 +191,9 @@ const childVariable = "EVENTLOOP_TEST_CHILD"
 func isChild() bool { return os.Getenv(childVariable) != "" }
 
 // child returns a command that runs this test again, in a process of its own.
+// It has no timeout, whose timer would start the runtime's poller before the test.
 func child(t *testing.T) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$", "-test.v", "-test.timeout=1m")
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$", "-test.v", "-test.timeout=0")
 	cmd.Env = append(os.Environ(), childVariable+"=1", "GORACE=atexit_sleep_ms=0")
 	return cmd
 }
