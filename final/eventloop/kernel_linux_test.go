@@ -87,13 +87,16 @@ func TestSignalsToTheLoopsThreadNeitherStopItNorHurryATimer(t *testing.T) {
 	r := newRig(t)
 	wait := r.start(t.Context())
 	var thread int
-	r.onLoop(func() { thread = unix.Gettid() })
+	r.onLoop(func() {
+		runtime.LockOSThread() // Otherwise the loop may change threads when it sleeps.
+		thread = unix.Gettid()
+	})
 
 	const delay = 10 * ms
 	start := time.Now()
 	fired := make(chan time.Duration, 1)
 	r.RunAfter(delay, func() { fired <- time.Since(start) })
-	// The runtime catches all three, so each one interrupts epoll_wait.
+	// The runtime catches all three, so each one interrupts the thread's sleep.
 	signals := []unix.Signal{unix.SIGURG, unix.SIGWINCH, unix.SIGCHLD}
 	for i := 0; i < 10 || len(fired) == 0 && time.Since(start) < patience; i++ {
 		check.OK(t, unix.Tgkill(unix.Getpid(), thread, signals[i%len(signals)]))

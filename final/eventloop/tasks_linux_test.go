@@ -3,8 +3,12 @@ package eventloop_test
 import (
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 	"weak"
+
+	"golang.org/x/sys/unix"
 
 	"example.com/timerlab/final/eventloop"
 	"example.com/timerlab/step01-timestamp/kit/check"
@@ -46,6 +50,45 @@ func TestInLoopIsTrueInEveryCallbackAndNowhereElse(t *testing.T) {
 		"I/O": true, "timer": true, "timer, after blocking": true, "task": true,
 		"before Run": false, "another loop": false, "after Run": false,
 	}, got)
+}
+
+// The loop may wake on any thread, even one that a caller of InLoop has just left.
+func TestInLoopFollowsTheLoopFromThreadToThread(t *testing.T) {
+	r := newRig(t)
+	r.start(t.Context())
+	var wrong atomic.Int32
+	var callers sync.WaitGroup
+	for range 3 {
+		callers.Go(func() {
+			done := make(chan struct{})
+			for range 60 {
+				r.RunAfter(50*time.Microsecond, func() {
+					done <- struct{}{}
+					if runtime.Gosched(); !r.InLoop() {
+						wrong.Add(1)
+					}
+				})
+				if <-done; r.InLoop() {
+					wrong.Add(1)
+				}
+			}
+		})
+	}
+	callers.Wait()
+	check.Equal(t, "wrong answers", 0, wrong.Load())
+}
+
+func TestACallerThatLocksItsThreadKeepsIt(t *testing.T) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	r := newRig(t)
+	want, got := map[int]bool{unix.Gettid(): true}, map[int]bool{}
+	for range 20 {
+		r.RunAfter(100*time.Microsecond, func() { got[unix.Gettid()] = true; r.Quit() })
+		r.run()
+		runtime.Gosched()
+	}
+	check.Equal(t, "threads", want, got)
 }
 
 func TestEachGoroutinesTasksRunOnceAndInOrder(t *testing.T) {

@@ -21,27 +21,15 @@ import (
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr, open)
+	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr, portable)
 	stop()
 	os.Exit(status)
 }
 
-// subject is a Scheduler that can be run. A Loop also takes tasks, and is closed.
-type subject interface {
-	timer.Scheduler
-	Run(context.Context) error
-}
-
-func open() (subject, error) {
-	loop, err := eventloop.New()
-	if errors.Is(err, errors.ErrUnsupported) {
-		return timer.NewManager(), nil
-	}
-	return loop, err
-}
+func portable() (timer.Runner, error) { return eventloop.NewPortable() }
 
 // run returns the exit status: 0 for a pass, 1 for a failure, 2 for bad usage.
-func run(ctx context.Context, args []string, stdout, stderr io.Writer, open func() (subject, error)) int {
+func run(ctx context.Context, args []string, stdout, stderr io.Writer, open func() (timer.Runner, error)) int {
 	var c config
 	flags := flag.NewFlagSet("soak", flag.ContinueOnError)
 	flags.SetOutput(stderr)

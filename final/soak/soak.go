@@ -18,14 +18,13 @@ const rounds = 20
 // trial is one soak.
 type trial struct {
 	config
-	subject
+	timer.Runner
 	ctx     context.Context // ends at the first fault, or an interrupt, which is its cause
 	fail    context.CancelCauseFunc
 	workers []*worker
 }
 
-func soak(ctx context.Context, c config, open func() (subject, error), out io.Writer) error {
-	time.Sleep(time.Nanosecond) // The runtime opens descriptors of its own at the first sleep.
+func soak(ctx context.Context, c config, open func() (timer.Runner, error), out io.Writer) error {
 	before, err := usage.Descriptors()
 	if err != nil {
 		return err
@@ -34,7 +33,7 @@ func soak(ctx context.Context, c config, open func() (subject, error), out io.Wr
 	if err != nil {
 		return err
 	}
-	t := &trial{config: c, subject: s}
+	t := &trial{config: c, Runner: s}
 	t.ctx, t.fail = context.WithCancelCause(ctx)
 	_, _ = fmt.Fprintf(out, "%d operations on a %T, from %d goroutines, seed %d\n", c.ops, s, c.goroutines, c.seed)
 
@@ -51,10 +50,7 @@ func soak(ctx context.Context, c config, open func() (subject, error), out io.Wr
 	case <-time.After(c.patience):
 		return errors.Join(err, errors.New("hang: Run does not return"))
 	}
-	if closer, ok := s.(io.Closer); ok {
-		err = errors.Join(err, closer.Close())
-	}
-	if err != nil {
+	if err := errors.Join(err, s.Close()); err != nil {
 		return err
 	}
 	if _, err := sameDescriptors(before); err != nil {
@@ -118,7 +114,7 @@ func share(total int64, n, i int) int64 {
 func (t *trial) checkpoint() {
 	cutoff := t.Now()
 	t.await("timer", func(arrive func()) { t.RunAt(cutoff, arrive) })
-	if loop, ok := t.subject.(poster); ok {
+	if loop, ok := t.Runner.(poster); ok {
 		t.await("task", func(arrive func()) { t.failIf(loop.Post(arrive)) })
 	}
 	if t.ctx.Err() == nil {

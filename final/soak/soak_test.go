@@ -16,7 +16,7 @@ import (
 
 var tiny = []string{"-ops", "20003", "-timers", "400"}
 
-func try(ctx context.Context, open func() (subject, error), args ...string) (status int, stdout, stderr string) {
+func try(ctx context.Context, open func() (timer.Runner, error), args ...string) (status int, stdout, stderr string) {
 	var out, errs strings.Builder
 	status = run(ctx, args, &out, &errs, open)
 	return status, out.String(), errs.String()
@@ -29,10 +29,10 @@ func matches(t *testing.T, pattern, text string) {
 	}
 }
 
-func openManager() (subject, error) { return timer.NewManager(), nil }
+func openManager() (timer.Runner, error) { return timer.NewManager(), nil }
 
 func TestATinySoakPasses(t *testing.T) {
-	for name, open := range map[string]func() (subject, error){"default": open, "Manager": openManager} {
+	for name, open := range map[string]func() (timer.Runner, error){"default": portable, "Manager": openManager} {
 		t.Run(name, func(t *testing.T) {
 			status, stdout, stderr := try(t.Context(), open, tiny...)
 			check.Equal(t, "errors", "", stderr)
@@ -87,7 +87,7 @@ func TestTheSoakCatchesEachKindOfFault(t *testing.T) {
 			if c.name == "descriptors" && runtime.GOOS != "linux" {
 				t.Skip("descriptors are counted only on Linux")
 			}
-			open := func() (subject, error) { return &faulty{Manager: timer.NewManager(), fault: c.fault}, nil }
+			open := func() (timer.Runner, error) { return &faulty{Manager: timer.NewManager(), fault: c.fault}, nil }
 			status, stdout, stderr := try(t.Context(), open, tiny...)
 			matches(t, "^FAIL with seed 1: "+c.says, stderr)
 			check.Equal(t, "status", 1, status)
@@ -110,13 +110,13 @@ func (deaf) Run(ctx context.Context) error {
 }
 
 func TestAHangOrAnInterruptIsNoPass(t *testing.T) {
-	status, _, stderr := try(t.Context(), func() (subject, error) { return deaf{timer.NewManager()}, nil }, append(tiny, "-patience", "10ms")...)
+	status, _, stderr := try(t.Context(), func() (timer.Runner, error) { return deaf{timer.NewManager()}, nil }, append(tiny, "-patience", "10ms")...)
 	matches(t, "hang: a checkpoint's timer", stderr)
 	check.Equal(t, "status after a hang", 1, status)
 
 	interrupted, cancel := context.WithCancel(t.Context())
 	cancel()
-	status, _, _ = try(interrupted, open, tiny...)
+	status, _, _ = try(interrupted, portable, tiny...)
 	check.Equal(t, "status after an interrupt", 1, status)
 }
 
@@ -125,7 +125,7 @@ func TestBadUsageIsRefusedWithAReason(t *testing.T) {
 		"-ops 0": "must be positive", "-goroutines -1": "must be positive", "-timers 3": "at least -goroutines",
 		"-ops many": "invalid value", "1000": "unexpected argument",
 	} {
-		status, _, stderr := try(t.Context(), open, strings.Fields(args)...)
+		status, _, stderr := try(t.Context(), portable, strings.Fields(args)...)
 		matches(t, says, stderr)
 		check.Equal(t, "status for "+args, 2, status)
 	}

@@ -9,7 +9,7 @@ import (
 	"example.com/timerlab/final/timer"
 )
 
-// poster is a subject that takes tasks.
+// poster is a scheduler that takes tasks.
 type poster interface{ Post(func()) error }
 
 // maxBacklog bounds each worker's waiting tasks, so that memory can stay flat.
@@ -35,7 +35,7 @@ func newWorker(t *trial, i int) *worker {
 	return w
 }
 
-// work does n operations. Each is at least one call on the subject.
+// work does n operations. Each is at least one call on the scheduler.
 func (w *worker) work(n int64) {
 	recent := 0
 	for end := w.ops + n; w.ops < end && w.ctx.Err() == nil; w.ops++ {
@@ -71,9 +71,9 @@ func (w *worker) delay() time.Duration {
 	return d
 }
 
-// post queues a numbered task, if the subject takes tasks and is keeping up.
+// post queues a numbered task, if the scheduler takes tasks and is keeping up.
 func (w *worker) post() bool {
-	loop, ok := w.subject.(poster)
+	loop, ok := w.Runner.(poster)
 	if !ok || w.tasksPosted-w.tasksRun.Load() >= maxBacklog {
 		return false
 	}

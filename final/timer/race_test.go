@@ -22,7 +22,7 @@ type call struct {
 
 // contest is a running Scheduler, and every call that can be made on it.
 type contest struct {
-	runner
+	timer.Runner
 	calls  []call
 	owed   atomic.Int32 // one-shots and tasks that were accepted, less those that ran
 	closed atomic.Bool
@@ -36,8 +36,8 @@ func (c *contest) owe(accepted bool) {
 	}
 }
 
-func newContest(ctx context.Context, s runner) *contest {
-	c := &contest{runner: s}
+func newContest(t *testing.T, s timer.Runner) *contest {
+	c := &contest{Runner: s}
 	shared, obj := s.RunAfter(day, nothing), new(payload)
 	added := func(id timer.ID) { c.owe(id != timer.ID{}) }
 	c.calls = []call{
@@ -46,21 +46,27 @@ func newContest(ctx context.Context, s runner) *contest {
 		{"RunEvery", func() { s.Cancel(s.RunEvery(1, nothing)) }},
 		{"RunTicks", func() { s.RunTicks(1, func(int) bool { return false }) }},
 		{"RunEveryWeak", func() { s.Cancel(timer.RunEveryWeak(s, 1, obj, func(*payload) {})) }},
-		{"RunAfterContext", func() { added(timer.RunAfterContext(ctx, s, 0, c.settle)) }},
+		{"RunAfterContext", func() { added(timer.RunAfterContext(t.Context(), s, 0, c.settle)) }},
 		{"Cancel", func() { s.Cancel(shared) }},
 		{"Refresh", func() { s.Refresh(shared) }},
 		{"Reset", func() { s.Reset(shared, 0) }},
 		{"ResetFromStart", func() { s.ResetFromStart(shared, day) }},
 		{"ResetAt", func() { s.ResetAt(shared, s.Now()) }},
 		{"Len", func() { s.Len() }},
+		{"Close", func() {
+			c.closed.Store(true)
+			if err := s.Close(); err != nil {
+				t.Error("Close:", err)
+			}
+		}},
 	}
 	return c
 }
 
 // race makes two calls against each other and the driver, and then checks that
 // all that was accepted ran once.
-func (c *contest) race(ctx context.Context, t *testing.T, a, b call) {
-	ctx, stop := context.WithTimeout(ctx, patience)
+func (c *contest) race(t *testing.T, a, b call) {
+	ctx, stop := context.WithTimeout(t.Context(), patience)
 	defer stop()
 	go func() {
 		var callers sync.WaitGroup
@@ -72,7 +78,7 @@ func (c *contest) race(ctx context.Context, t *testing.T, a, b call) {
 			})
 		}
 		callers.Wait()
-		if c.RunAfter(0, stop) == (timer.ID{}) {
+		if c.RunAfter(0, stop); c.closed.Load() {
 			stop()
 		}
 	}()
@@ -84,7 +90,7 @@ func (c *contest) race(ctx context.Context, t *testing.T, a, b call) {
 		t.Fatalf("%s against %s: hung, and Run returned %v", a.name, b.name, err)
 	}
 	if c.closed.Load() {
-		is(t, eventloop.ErrClosed, c.Run(ctx))
+		is(t, timer.ErrClosed, c.Run(ctx))
 	} else {
 		is(t, context.Canceled, err)
 		check.Equal(t, a.name+" against "+b.name+": callbacks owed", 0, c.owed.Load())
@@ -98,7 +104,7 @@ func everyPair(t *testing.T, with func(use func(*contest))) {
 		for j := i; j < calls; j++ {
 			with(func(c *contest) {
 				calls = len(c.calls)
-				c.race(t.Context(), t, c.calls[i], c.calls[j])
+				c.race(t, c.calls[i], c.calls[j])
 			})
 		}
 	}
@@ -107,7 +113,7 @@ func everyPair(t *testing.T, with func(use func(*contest))) {
 func TestEveryManagerCallIsSafeAgainstEveryOther(t *testing.T) {
 	everyPair(t, func(use func(*contest)) {
 		m := timer.NewManager(timer.WithWakeup(runtime.Gosched))
-		c := newContest(t.Context(), m)
+		c := newContest(t, m)
 		c.calls = append(c.calls, call{"Next", func() { m.Next() }})
 		use(c)
 	})
@@ -135,7 +141,7 @@ func TestEveryLoopCallIsSafeAgainstEveryOther(t *testing.T) {
 			}
 			t.Errorf("unexpected error: %v", err)
 		}
-		c := newContest(t.Context(), loop)
+		c := newContest(t, loop)
 		c.calls = append(c.calls, []call{
 			{"RunInLoop", func() { c.owe(loop.RunInLoop(c.settle)) }},
 			{"QueueInLoop", func() { c.owe(loop.QueueInLoop(c.settle)) }},
@@ -149,7 +155,6 @@ func TestEveryLoopCallIsSafeAgainstEveryOther(t *testing.T) {
 			{"SetEvents", func() { allow(shared.SetEvents(eventloop.Writable), eventloop.ErrClosed, eventloop.ErrRemoved) }},
 			{"Remove", func() { allow(shared.Remove()) }},
 			{"Quit", loop.Quit},
-			{"Close", func() { c.closed.Store(true); allow(loop.Close()) }},
 		}...)
 		use(c)
 		check.OK(t, loop.Close())

@@ -88,18 +88,13 @@ type rig struct {
 
 	clock   *timer.ManualClock // for stepped subjects
 	stepper stepper            // for stepped subjects
-	runner  runner             // for the others
+	runner  timer.Runner       // for the others
 }
 
 type stepper interface {
 	timer.Scheduler
 	Next() (time.Duration, bool)
 	RunExpired() int
-}
-
-type runner interface {
-	timer.Scheduler
-	Run(context.Context) error
 }
 
 func steppedRig(t *testing.T, s stepper, clock *timer.ManualClock) *rig {
@@ -119,7 +114,7 @@ func steppedRig(t *testing.T, s stepper, clock *timer.ManualClock) *rig {
 	}}
 }
 
-func runningRig(t *testing.T, s runner) *rig {
+func runningRig(t *testing.T, s timer.Runner) *rig {
 	return &rig{Scheduler: s, t: t, runner: s, runUntil: func(end timer.Timestamp) {
 		ctx, stop := context.WithTimeout(t.Context(), max(end.Sub(s.Now()), 0)+patience)
 		defer stop()
