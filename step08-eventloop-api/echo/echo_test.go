@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net"
+	"syscall"
 	"testing"
 	"time"
 
@@ -105,7 +106,7 @@ func (r *rig) flood() (*net.TCPConn, []byte) {
 }
 
 func TestTheServerListensOnLoopbackOnly(t *testing.T) {
-	name, err := unix.Getsockname(newRig(t).server.fd)
+	name, err := unix.Getsockname(newRig(t).server.listener.FD)
 	check.OK(t, err)
 	check.Equal(t, "address", [4]byte{127, 0, 0, 1}, name.(*unix.SockaddrInet4).Addr)
 }
@@ -151,6 +152,38 @@ func TestAClientThatNeverReadsBlocksNobodyAndIsDropped(t *testing.T) {
 	r.echo(r.dial(), "hello")
 	check.OK(t, r.RunFor(idle))
 	r.expectClients(0)
+}
+
+func TestWithNoDescriptorsLeftOldClientsAreServedAndNewOnesWait(t *testing.T) {
+	r := newRig(t)
+	old := r.dial()
+	r.echo(old, "before")
+
+	// The descriptors run out between the new client's socket and its connect.
+	var restore func()
+	dialer := net.Dialer{Control: func(_, _ string, _ syscall.RawConn) error {
+		restore = fdtest.Limit(t, 0)
+		return nil
+	}}
+	late, err := dialer.Dial("tcp", r.server.Addr().String())
+	check.OK(t, err)
+	check.Close(t, late)
+	check.OK(t, late.SetDeadline(time.Now().Add(patience)))
+
+	for range 2 { // the second time, the pause has ended with still no room
+		r.await("a pause, beside the idle timer", func(*conn) bool { return r.Queue.Len() > 1 })
+		r.echo(old, "during")
+		var timers int
+		r.Do(func() { timers = r.Queue.Len() })
+		check.Equal(t, "timers (a loop that spins on accept adds more)", 2, timers)
+		check.OK(t, r.RunFor(acceptPause))
+	}
+
+	r.await("a third pause", func(*conn) bool { return r.Queue.Len() > 1 })
+	restore()
+	check.OK(t, r.RunFor(acceptPause))
+	r.echo(late, "at last")
+	r.expectClients(2)
 }
 
 func TestListenLeaksNothingWhenDescriptorsRunOut(t *testing.T) {

@@ -20,13 +20,17 @@ import (
 // No call on a socket may block the loop, and no child may inherit one.
 const socketFlags = unix.SOCK_NONBLOCK | unix.SOCK_CLOEXEC
 
+// acceptPause is how long new clients are left waiting when there is no room for
+// them.
+const acceptPause = 100 * time.Millisecond
+
 // A Server listens on loopback.
 type Server struct {
-	loop  *eventloop.EventLoop
-	idle  time.Duration
-	fd    int // the listening socket; -1 once closed
-	addr  netip.AddrPort
-	conns map[*conn]bool // only the loop's thread touches it
+	loop     *eventloop.EventLoop
+	idle     time.Duration
+	listener poller.Channel // the listening socket; its FD is -1 once closed
+	addr     netip.AddrPort
+	conns    map[*conn]bool // only the loop's thread touches it
 }
 
 // Listen opens a TCP socket, binds it, and has l call accept whenever it is
@@ -37,11 +41,12 @@ func Listen(l *eventloop.EventLoop, idle time.Duration) (*Server, error) {
 	if err != nil {
 		return nil, os.NewSyscallError("socket", err)
 	}
-	s := &Server{loop: l, idle: idle, fd: fd, conns: map[*conn]bool{}}
+	s := &Server{loop: l, idle: idle, conns: map[*conn]bool{}}
+	s.listener = poller.Channel{FD: fd, Events: poller.Readable, OnRead: s.accept}
 	if err := s.bind(); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	l.Watch(&poller.Channel{FD: fd, Events: poller.Readable, OnRead: s.accept})
+	l.Watch(&s.listener)
 	return s, nil
 }
 
@@ -49,13 +54,13 @@ func Listen(l *eventloop.EventLoop, idle time.Duration) (*Server, error) {
 // free one, starts listening, and asks getsockname for s.addr.
 func (s *Server) bind() error {
 	loopback := [4]byte{127, 0, 0, 1}
-	if err := unix.Bind(s.fd, &unix.SockaddrInet4{Addr: loopback}); err != nil {
+	if err := unix.Bind(s.listener.FD, &unix.SockaddrInet4{Addr: loopback}); err != nil {
 		return os.NewSyscallError("bind", err)
 	}
-	if err := unix.Listen(s.fd, unix.SOMAXCONN); err != nil {
+	if err := unix.Listen(s.listener.FD, unix.SOMAXCONN); err != nil {
 		return os.NewSyscallError("listen", err)
 	}
-	name, err := unix.Getsockname(s.fd)
+	name, err := unix.Getsockname(s.listener.FD)
 	if err != nil {
 		return os.NewSyscallError("getsockname", err)
 	}
@@ -67,14 +72,17 @@ func (s *Server) bind() error {
 func (s *Server) Addr() netip.AddrPort { return s.addr }
 
 // accept takes one new client with accept4, starts its idle timer and watches
-// it. A client that has gone again (EAGAIN, ECONNABORTED) is no error. Any
-// other, such as running out of descriptors, stops the loop.
+// it. A client that has gone again (EAGAIN, ECONNABORTED) is no error. A lack of
+// descriptors or memory (EMFILE, ENFILE, ENOBUFS, ENOMEM) calls for a pause.
 func (s *Server) accept() error {
-	fd, _, err := unix.Accept4(s.fd, socketFlags)
-	if err == unix.EAGAIN || err == unix.ECONNABORTED {
+	fd, _, err := unix.Accept4(s.listener.FD, socketFlags)
+	switch err {
+	case nil:
+	case unix.EAGAIN, unix.ECONNABORTED:
 		return nil
-	}
-	if err != nil {
+	case unix.EMFILE, unix.ENFILE, unix.ENOBUFS, unix.ENOMEM:
+		return s.pause()
+	default:
 		return os.NewSyscallError("accept4", err)
 	}
 	c := &conn{server: s}
@@ -84,11 +92,18 @@ func (s *Server) accept() error {
 	return s.loop.Poller().Add(&c.channel)
 }
 
+// pause stops watching the listening socket, and watches it again after
+// acceptPause. The clients that we have are served in the meantime.
+func (s *Server) pause() error {
+	s.loop.RunAfter(acceptPause, func() { s.loop.Watch(&s.listener) })
+	return s.loop.Poller().Remove(&s.listener)
+}
+
 // Close closes the listening socket and every client's. Call it once the loop
 // has stopped for good.
 func (s *Server) Close() error {
-	err := unix.Close(s.fd)
-	s.fd = -1
+	err := unix.Close(s.listener.FD)
+	s.listener.FD = -1
 	for c := range s.conns {
 		err = errors.Join(err, unix.Close(c.channel.FD))
 	}

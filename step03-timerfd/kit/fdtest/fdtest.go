@@ -1,6 +1,6 @@
 //go:build linux
 
-// Package fdtest tests what a constructor does when descriptors run out.
+// Package fdtest tests what code does when descriptors run out.
 package fdtest
 
 import (
@@ -39,11 +39,19 @@ func Starve[C io.Closer](t *testing.T, open func() (C, error), want ...string) {
 }
 
 func withLimit[C io.Closer](t *testing.T, limit uint64, open func() (C, error)) (C, error) {
+	defer Limit(t, limit)()
+	return open()
+}
+
+// Limit lets the process open only descriptors below limit, until restore is
+// called or the test ends. Those that are open already go on working.
+func Limit(t *testing.T, limit uint64) (restore func()) {
 	var old unix.Rlimit
 	check.OK(t, unix.Getrlimit(unix.RLIMIT_NOFILE, &old))
 	check.OK(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &unix.Rlimit{Cur: limit, Max: old.Max}))
-	defer func() { check.OK(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &old)) }()
-	return open()
+	restore = func() { check.OK(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &old)) }
+	t.Cleanup(restore)
+	return restore
 }
 
 func count(t *testing.T) int {
