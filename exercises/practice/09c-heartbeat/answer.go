@@ -9,7 +9,8 @@ import (
 )
 
 // Between calls beat every period, until a or b has been garbage collected. The
-// callback must use its arguments, and not capture the objects.
+// callback must use its arguments, and not capture the objects. Only the
+// goroutine that runs m's callbacks may call Between.
 func Between[A, B any](m *manager.Manager, period time.Duration, a *A, b *B, beat func(*A, *B)) *manager.Timer {
 	weakA, weakB := weak.Make(a), weak.Make(b)
 	return m.AddTimer(period, func() {

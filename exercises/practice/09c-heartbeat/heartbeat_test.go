@@ -2,7 +2,6 @@ package heartbeat_test
 
 import (
 	"runtime"
-	"sync"
 	"testing"
 	"time"
 	"weak"
@@ -23,13 +22,12 @@ type rig struct {
 	manager         *manager.Manager
 	clock           *clock.Manual
 	client, backend *peer // the only strong pointers outside the answer
-	tickled         func()
 }
 
 func newRig(t *testing.T) *rig {
-	r := &rig{clock: clock.NewManual(), client: &peer{"client"}, backend: &peer{"backend"}, tickled: func() {}}
+	r := &rig{clock: clock.NewManual(), client: &peer{"client"}, backend: &peer{"backend"}}
 	r.Diary = diary.New(t, r.clock.Elapsed)
-	r.manager = manager.New(r.clock, func() { r.tickled() })
+	r.manager = manager.New(r.clock, func() {})
 	return r
 }
 
@@ -37,20 +35,14 @@ func (r *rig) start() *manager.Timer {
 	return heartbeat.Between(r.manager, time.Second, r.client, r.backend, func(a, b *peer) { r.Note("%s to %s", a.name, b.name) })
 }
 
-// due collects the garbage, lets one period pass, and returns what is due.
-func (r *rig) due() []func() {
+// period collects the garbage, lets one period pass, and runs what is due.
+func (r *rig) period() {
 	runtime.GC()
 	r.clock.Advance(time.Second)
-	return r.manager.ListExpiredCallbacks()
-}
-
-func (r *rig) run(callbacks []func()) {
-	for _, callback := range callbacks {
+	for _, callback := range r.manager.ListExpiredCallbacks() {
 		r.Try(callback)
 	}
 }
-
-func (r *rig) period() { r.run(r.due()) }
 
 func TestItBeatsUntilCancelled(t *testing.T) {
 	r := newRig(t)
@@ -60,7 +52,7 @@ func TestItBeatsUntilCancelled(t *testing.T) {
 	r.Want("it beats every period while both live (rule 1)", "client to backend at 1s", "client to backend at 2s")
 	timer.Cancel()
 	r.period()
-	r.Want("Cancel stops it (rule 5)")
+	r.Want("Cancel stops it (rule 4)")
 }
 
 func TestItKeepsNeitherAlive(t *testing.T) {
@@ -97,25 +89,4 @@ func leaves(t *testing.T, who string, drop func(*rig)) {
 	r.period()
 	r.Want(who+" is dropped after the first beat (rules 2 and 3)", "client to backend at 1s")
 	check.Equal(t, "the timer leaves once "+who+" is gone (rule 3): HasTimer", false, r.manager.HasTimer())
-}
-
-func TestTheDriverMayComeFirst(t *testing.T) {
-	r := newRig(t)
-	// AddTimer tickles before it returns. With one processor, yielding there lets
-	// the driver run until it is done, or waits for a lock of the answer's.
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	var driver sync.WaitGroup
-	r.tickled = func() {
-		callbacks := r.due()
-		driver.Go(func() { r.run(callbacks) })
-		for range 100 {
-			runtime.Gosched()
-		}
-	}
-	heartbeat.Between(r.manager, time.Second, &peer{"client"}, &peer{"backend"}, func(_, _ *peer) {})
-	driver.Wait()
-	r.period()
-	r.Want("the objects die, and the timer comes due, before Between returns (rule 4)")
-	check.Equal(t, "a timer that ran before Between returned leaves a period later (rules 3 and 4): HasTimer",
-		false, r.manager.HasTimer())
 }

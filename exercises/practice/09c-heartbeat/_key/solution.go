@@ -2,7 +2,6 @@
 package heartbeat
 
 import (
-	"sync/atomic"
 	"time"
 	"weak"
 
@@ -10,17 +9,17 @@ import (
 )
 
 // Between calls beat every period, until a or b has been garbage collected. The
-// callback must use its arguments, and not capture the objects.
+// callback must use its arguments, and not capture the objects. Only the
+// goroutine that runs m's callbacks may call Between.
 func Between[A, B any](m *manager.Manager, period time.Duration, a *A, b *B, beat func(*A, *B)) *manager.Timer {
 	weakA, weakB := weak.Make(a), weak.Make(b)
-	var self atomic.Pointer[manager.Timer]
-	t := m.AddTimer(period, func() {
+	var t *manager.Timer
+	t = m.AddTimer(period, func() {
 		if a, b := weakA.Value(), weakB.Value(); a != nil && b != nil {
 			beat(a, b)
-		} else if t := self.Load(); t != nil {
+		} else {
 			t.Cancel()
 		}
 	}, true)
-	self.Store(t)
 	return t
 }
