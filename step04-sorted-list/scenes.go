@@ -11,10 +11,10 @@ import (
 func record() (trace.Recording, error) {
 	return trace.Recording{Title: "Step 04: many timers, one alarm", Scenes: []trace.Scene{{
 		Title:    "Sharing one alarm",
-		Intro:    "Three timers share an alarm that holds one deadline. Watch which adds move it.",
+		Intro:    "Three timers wait in a sorted list, and share an alarm that holds one deadline. Watch which adds move it.",
 		Broken:   share("every add sets the alarm", true),
-		Run:      share("only a new earliest does", false),
-		Takeaway: "The alarm belongs to the front of the list. The others get their turn from reset.",
+		Run:      share("only a new earliest timer sets it", false),
+		Takeaway: "The alarm belongs to the front of the list. After each ring, it is set for the new front.",
 	}, {
 		Title:    "A late wake-up",
 		Intro:    "R repeats every 10ms. The thread is busy until 25ms, so one ring must serve R and A.",
@@ -59,7 +59,7 @@ func share(name string, alwaysReset bool) *trace.Run {
 	stage.Must(s.Alarm.RunFor(50*ms, func() error {
 		err := q.HandleRead()
 		if q.Len() > 0 {
-			s.Record(trace.Done, "", "reset sets the alarm for the new front")
+			s.Record(trace.Done, "", "the batch is over, so the alarm is set for the new front")
 		} else {
 			s.Record(trace.Done, "", "the list is empty, so the alarm stays off")
 		}

@@ -17,12 +17,13 @@ func byTimeAlone(a, b timerset.Entry) int { return cmp.Compare(a.Expiration, b.E
 // only be searched by its key, so the key is what it gives out for cancelling.
 func oneTree(name string, compare func(a, b timerset.Entry) int) *player {
 	s, timers := stage.New(), tree.New(compare)
+	var expired []*timer.Timer
 	s.Film(name, func() []trace.Box {
 		var waiting []*timer.Timer
 		for e := range timers.All() {
 			waiting = append(waiting, e.Timer)
 		}
-		return []trace.Box{s.Timers(waiting)}
+		return []trace.Box{s.Timers(waiting), s.Expired(expired)}
 	})
 	rearm := func() error {
 		if first, ok := timers.Min(); ok {
@@ -42,12 +43,16 @@ func oneTree(name string, compare func(a, b timerset.Entry) int) *player {
 			stage.Must(s.Alarm.Read())
 			now := s.Clock.Now()
 			for _, e := range timers.TakeBefore(timerset.Entry{Expiration: now + 1}) {
-				e.Timer.Run()
-				if e.Timer.Repeat() {
-					e.Timer.Restart(now)
-					timers.Insert(timerset.EntryOf(e.Timer))
+				expired = append(expired, e.Timer)
+			}
+			for _, t := range expired {
+				t.Run()
+				if t.Repeat() {
+					t.Restart(now)
+					timers.Insert(timerset.EntryOf(t))
 				}
 			}
+			expired = nil
 			return rearm()
 		},
 		size: timers.Len,

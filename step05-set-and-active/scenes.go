@@ -11,21 +11,26 @@ import (
 
 func record() (trace.Recording, error) {
 	return trace.Recording{Title: "Step 05: a tree and an active set", Scenes: []trace.Scene{{
-		Title:    "Two timers, one deadline",
-		Intro:    "A and B are both due at 10ms. A set never holds two equal keys.",
-		Broken:   sameDeadline(oneTree("keyed by deadline", byTimeAlone)),
-		Run:      sameDeadline(twoContainers("keyed by (deadline, sequence)")),
-		Takeaway: "The sequence number makes every key unique, and breaks ties first in, first out.",
+		Title: "Two timers, one deadline",
+		Intro: "The timers wait in a tree. It sorts them by a key, and never holds two equal keys. " +
+			"A and B are both due at 10ms.",
+		Broken: sameDeadline(oneTree("keyed by deadline", byTimeAlone)),
+		Run:    sameDeadline(oneTree("keyed by (deadline, sequence)", timerset.Compare)),
+		Takeaway: "Every timer has a sequence number of its own. With that in the key, no two keys are equal, " +
+			"and ties run first in, first out.",
 	}, {
 		Title: "Why two containers",
-		Intro: "A tree can find a timer only by its deadline. R repeats, so its deadline keeps changing. " +
-			"Its owner cancels it at 15ms, with what Add gave out at 0ms.",
+		Intro: "The tree, timers, can find a timer only by its key, and the key begins with the deadline. " +
+			"R repeats, so its key changes at every tick. At 15ms its owner cancels it, " +
+			"with whatever it kept from the add. What should it have kept?",
 		Broken: cancelLater(oneTree("the tree alone", timerset.Compare),
 			"its owner keeps the tree's key, (10ms, R)", "the key is stale: nothing is at (10ms, R) any more"),
 		Run: cancelLater(twoContainers("the tree and the active set"),
-			"its owner keeps an id, which never changes", "the id finds R, and R knows its key: (20ms, R)"),
-		Takeaway: "The tree answers 'who is next?' and the active set 'where is this id?'. " +
-			"Either one would have to look at every timer to answer the other's question.",
+			"its owner keeps an id, which never changes",
+			"activeTimers turns the id into R, and R knows its key: (20ms, R)"),
+		Takeaway: "The alarm asks 'who is next?', which takes a tree sorted by deadline. " +
+			"Cancel asks 'where is this id?', which takes a map by id: the active set. " +
+			"Either container would have to look at every timer to answer the other's question.",
 	}}}, nil
 }
 
@@ -72,7 +77,7 @@ func cancelLater(p *player, onAdd, onCancel string) *trace.Run {
 		if cancelled {
 			p.Record(trace.Callback, "R", "R runs, although it was cancelled").Fault()
 		} else {
-			p.Record(trace.Callback, "R", "R runs")
+			p.Record(trace.Callback, "R", "R is due, so it is taken out and run")
 		}
 	}))
 	p.Record(trace.Add, "R", onAdd).Picture("two-containers")

@@ -26,9 +26,10 @@ var onKernel = kernel.Play(cancelqueue.New, func(q *cancelqueue.Queue, s *kernel
 	s.Timer("A cancels B, which is due at the same time", 10*ms, 0, func() { q.Cancel(b) })
 	b = timerset.IDOf(s.Timer("B runs all the same", 10*ms, 0))
 	runs := 0
-	r = timerset.IDOf(s.Timer("R runs, and cancels itself the third time", 20*ms, 10*ms, func() {
+	r = timerset.IDOf(s.Timer("R runs", 20*ms, 10*ms, func() {
 		if runs++; runs == 3 {
 			q.Cancel(r)
+			s.Say("R cancels itself")
 		}
 	}))
 })

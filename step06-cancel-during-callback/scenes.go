@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"example.com/timerlab/step02-timer/timer"
 	"example.com/timerlab/step04-sorted-list/kit/stage"
 	"example.com/timerlab/step04-sorted-list/trace"
@@ -13,17 +15,19 @@ import (
 func record() (trace.Recording, error) {
 	return trace.Recording{Title: "Step 06: why there is a canceling set", Scenes: []trace.Scene{{
 		Title: "A repeater cancels itself",
-		Intro: "Cancel looks a timer up in activeTimers. R repeats every 10ms, and cancels itself " +
-			"in its first callback. Watch where R is at that moment.",
-		Broken: selfCancel(previous("step 05's queue"), "R is not in activeTimers, so Cancel does nothing"),
-		Run: selfCancel(withCancelingSet("with a canceling set", false),
-			"R is not in activeTimers, but a batch is running: write R down"),
-		Takeaway: "A running timer is in neither container, so Cancel has nothing to remove. " +
-			"The canceling set carries the request to reset, which would otherwise put the repeater back.",
+		Intro: "Waiting timers sit in two containers, timers and activeTimers. When the alarm rings, the queue " +
+			"moves those that are due into a batch, so that callbacks can change the containers safely. " +
+			"It runs the batch, and then puts the repeaters back. " +
+			"R repeats every 10ms, and cancels itself in its first callback. Where is R just then?",
+		Broken: selfCancel(previous("with no canceling set")),
+		Run:    selfCancel(withCancelingSet("with a canceling set", false)),
+		Takeaway: "While a timer runs it is in neither container, so Cancel has nothing to remove, and a repeater " +
+			"would be put back. The canceling set remembers the cancel until the batch is over. " +
+			"The flag keeps out cancels made between batches, when nothing can come back.",
 	}, {
 		Title: "A cancels B in the same batch",
-		Intro: "A and B are both due at 10ms, so they leave the containers together. A runs first, " +
-			"and cancels B.",
+		Intro: "muduo, the C++ library whose design this is, has the canceling set, and still has a hole. " +
+			"A, B and C are all due at 10ms, so they go into one batch. A runs first, and cancels B.",
 		Broken:   sameBatch(withCancelingSet("muduo's queue", false)),
 		Run:      sameBatch(withCancelingSet("looking before each run", true)),
 		Takeaway: "muduo reads the canceling set only after the batch. It must be read before each callback too.",
@@ -34,6 +38,7 @@ func record() (trace.Recording, error) {
 type player struct {
 	*stage.Stage
 	queue
+	noted func() bool // whether the canceling set holds anything
 }
 
 type queue interface {
@@ -50,7 +55,7 @@ func previous(name string) player {
 		snap := q.Snapshot()
 		return append(setview.Boxes(s, snap.Snapshot), s.Expired(snap.Expired))
 	})
-	return player{s, q}
+	return player{Stage: s, queue: q, noted: func() bool { return false }}
 }
 
 func withCancelingSet(name string, fixed bool) player {
@@ -58,17 +63,17 @@ func withCancelingSet(name string, fixed bool) player {
 	q := cancelqueue.New(s.Clock, s.Alarm)
 	s.Film(name, func() []trace.Box {
 		snap := q.Snapshot()
-		return append(setview.Boxes(s, snap.Snapshot), s.Expired(snap.Expired),
-			trace.Flag("callingExpiredTimers", "is a batch running?", snap.Calling),
-			trace.Set("cancelingTimers", "cancelled while in the batch", stage.IDs(s, snap.Canceling)...))
+		return slices.Concat(setview.Boxes(s, snap.Snapshot), []trace.Box{s.Expired(snap.Expired)},
+			setview.Canceling(s, snap.Calling, snap.Canceling))
 	})
+	p := player{Stage: s, queue: q.Muduo, noted: func() bool { return len(q.Snapshot().Canceling) > 0 }}
 	if fixed {
-		return player{s, q}
+		p.queue = q
 	}
-	return player{s, q.Muduo}
+	return p
 }
 
-func selfCancel(p player, onCancel string) *trace.Run {
+func selfCancel(p player) *trace.Run {
 	var r *timer.Timer
 	cancelled := false
 	r = p.Timer("R", 10*ms, 10*ms, func() {
@@ -76,19 +81,23 @@ func selfCancel(p player, onCancel string) *trace.Run {
 			p.Record(trace.Callback, "R", "R runs again, although it was cancelled").Fault()
 			return
 		}
-		p.Record(trace.Callback, "R", "to be run, R has left both containers for the batch").Picture("self-cancel")
+		p.Record(trace.Callback, "R", "R is due, so it moves to the batch, and its callback starts").Picture("self-cancel")
 		p.Cancel(timerset.IDOf(r))
 		cancelled = true
-		p.Record(trace.Cancel, "R", onCancel).Picture("self-cancel")
+		if p.noted() {
+			p.Record(trace.Cancel, "R", "no R in activeTimers, but the flag says a batch is running: note R down").Picture("self-cancel")
+		} else {
+			p.Record(trace.Cancel, "R", "Cancel looks in activeTimers, finds no R, and does nothing").Fault()
+		}
 	})
 	stage.Must(p.Add(r))
-	p.Record(trace.Add, "R", "R waits in both containers, where Cancel could find it")
+	p.Record(trace.Add, "R", "R waits in timers and activeTimers, where Cancel could find it")
 
 	stage.Must(p.Alarm.RunFor(10*ms, p.HandleRead))
 	if p.Len() > 0 {
-		p.Record(trace.Done, "", "reset knows of no cancel, and puts R back").Fault().Picture("self-cancel")
+		p.Record(trace.Done, "", "the batch is over; R repeats, so the queue puts it back").Fault()
 	} else {
-		p.Record(trace.Done, "", "reset finds R in cancelingTimers, and lets it go").Picture("self-cancel")
+		p.Record(trace.Done, "", "the batch is over; R was in cancelingTimers, so it is not put back").Picture("self-cancel")
 	}
 	stage.Must(p.Alarm.RunFor(10*ms, p.HandleRead))
 	return p.Run
@@ -96,20 +105,32 @@ func selfCancel(p player, onCancel string) *trace.Run {
 
 func sameBatch(p player) *trace.Run {
 	var b *timer.Timer
-	outcome := "B was in cancelingTimers when its turn came, and was skipped"
+	bRan := false
 	a := p.Timer("A", 10*ms, 0, func() {
 		p.Record(trace.Callback, "A", "B is in the batch too, waiting for its turn")
 		p.Cancel(timerset.IDOf(b))
-		p.Record(trace.Cancel, "B", "B is not in activeTimers, so it is written down").Picture("same-batch")
+		p.Record(trace.Cancel, "B", "B is in the batch, not in activeTimers, so it is noted down").Picture("same-batch")
 	})
 	b = p.Timer("B", 10*ms, 0, func() {
+		bRan = true
 		p.Record(trace.Callback, "B", "B runs after Cancel has returned").Fault().Picture("same-batch")
-		outcome = "only now does reset look at cancelingTimers: too late"
 	})
-	stage.Must(p.Add(a))
-	stage.Must(p.Add(b))
-	p.Record(trace.Add, "", "A and B wait")
+	// A skip calls nothing, so C, which comes next, is the one to report it.
+	c := p.Timer("C", 10*ms, 0, func() {
+		if !bRan {
+			p.Record("skip", "B", "B's turn comes; it is in cancelingTimers, so it is skipped")
+		}
+		p.Record(trace.Callback, "C", "the batch goes on")
+	})
+	for _, t := range []*timer.Timer{a, b, c} {
+		stage.Must(p.Add(t))
+	}
+	p.Record(trace.Add, "", "A, B and C wait")
 	stage.Must(p.Alarm.RunFor(10*ms, p.HandleRead))
-	p.Record(trace.Done, "", outcome).Picture("same-batch")
+	if bRan {
+		p.Record(trace.Done, "", "only now would the queue look at cancelingTimers: too late").Picture("same-batch")
+	} else {
+		p.Record(trace.Done, "", "the batch is over, and B never ran")
+	}
 	return p.Run
 }

@@ -53,7 +53,7 @@ func (p *player) boxes() []trace.Box {
 		boxes = append(boxes, loopview.Pending(p.loop.EventLoop, p.sent))
 	}
 	if p.route == forwarded {
-		boxes = append(boxes, trace.Set("inFlight", "has an id, not yet in the queue", stage.IDs(p.Stage, p.forwarder.InFlight())...))
+		boxes = append(boxes, loopview.InFlight(p.Stage, p.forwarder))
 	}
 	snap := p.queue.Snapshot()
 	return append(boxes, p.Timers(snap.Timers), p.Expired(snap.Expired))

@@ -21,7 +21,8 @@ func record() (trace.Recording, error) {
 	kept, err4 := play("with an in-flight set", forwarded, overtake)
 	return trace.Recording{Title: "Step 07: run it in the loop", Scenes: []trace.Scene{{
 		Title: "Two goroutines, one queue",
-		Intro: "The loop adds A, due at 50ms. Just before it sets the alarm, " +
+		Intro: "The loop is the goroutine that waits for the alarm and runs the timers. " +
+			"It adds A, due at 50ms. Just before it sets the alarm, " +
 			"another goroutine adds B, due at 10ms.",
 		Broken:   unguarded,
 		Run:      guarded,
@@ -61,7 +62,7 @@ func raceToTheAlarm(p *player) {
 		p.Record(trace.Add, "A", "the loop has inserted A, and is about to set the alarm")
 		background.Elsewhere(func() { add("B", 10*ms) })
 		if p.loop.Pending() > 0 {
-			p.Record(trace.Add, "B", "the other goroutine only leaves a functor").Picture("race")
+			p.Record(trace.Add, "B", "the other goroutine only leaves a function for the loop to run").Picture("race")
 		} else {
 			p.Record(trace.Add, "B", "the other goroutine inserts B, and sets the alarm").Picture("race")
 		}
@@ -76,7 +77,7 @@ func raceToTheAlarm(p *player) {
 	})
 	p.loop.Do(func() {
 		if len(p.sent) > 0 {
-			p.Record("functor", "", "the loop itself adds B, and moves the alarm").Picture("race")
+			p.Record("run", "add B", "the loop itself adds B, and moves the alarm").Picture("race")
 		}
 		stage.Must(p.Alarm.RunFor(50*ms, p.queue.HandleRead))
 	})
@@ -101,9 +102,9 @@ func overtake(p *player) {
 	})
 	p.loop.Do(func() {
 		if p.queue.Len() > 0 {
-			p.Record("functor", "", "the add arrives, and A goes in")
+			p.Record("run", "add A", "the add arrives, and A goes in")
 		} else {
-			p.Record("functor", "", "the add arrives, finds A struck out, and drops it")
+			p.Record("run", "add A", "the add arrives, finds A struck out, and drops it")
 		}
 		stage.Must(p.Alarm.RunFor(10*ms, p.queue.HandleRead))
 	})

@@ -7,6 +7,7 @@ import (
 
 	"example.com/timerlab/step01-timestamp/kit/check"
 	"example.com/timerlab/step04-sorted-list/kit/stage"
+	"example.com/timerlab/step04-sorted-list/trace"
 )
 
 func TestADelayIsNotADeadline(t *testing.T) {
@@ -20,6 +21,21 @@ func TestTheScenarioOnAManualClock(t *testing.T) {
 	check.Equal(t, "callbacks", []string{
 		"A@10ms", "B@15ms", "P@20ms", "G@25ms", "Q@35ms", "P@40ms", "X@42ms", "Y@48ms", "P@60ms", "Q@70ms",
 	}, stage.Callbacks(rec.Scenes[0].Run))
+}
+
+func TestTheTimelineShowsEveryAddAndCancel(t *testing.T) {
+	rec, err := record()
+	check.OK(t, err)
+	var got []string
+	for _, m := range rec.Scenes[0].Run.Moments() {
+		if m.Kind == trace.Add || m.Kind == trace.Cancel {
+			got = append(got, m.Event())
+		}
+	}
+	check.Equal(t, "adds and cancels", []string{
+		"add A", "add B", "add X", "add Y", "add V", "add P", "add Q", "add G",
+		"cancel V", "cancel V", "cancel P", "cancel Q",
+	}, got)
 }
 
 func TestTheScenarioOnTheRealKernel(t *testing.T) {

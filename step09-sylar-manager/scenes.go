@@ -20,10 +20,10 @@ func record() (trace.Recording, error) {
 		Takeaway: "It is one timer all along. Each call takes it out of the tree, and all but Cancel put it back.",
 	}, {
 		Title: "Three inserts at the front",
-		Intro: "The driver has gone to sleep until Z is due, at 500ms. " +
+		Intro: "The driver, the goroutine that runs the timers, has gone to sleep until Z is due, at 500ms. " +
 			"Before it can wake, A, B and C are added, each earlier than the last.",
 		Broken:   frontInserts("with no wake-up", false),
-		Run:      frontInserts("with onTimerInsertAtFront", true),
+		Run:      frontInserts("with a wake-up for a new front", true),
 		Takeaway: "A sleeping driver must be told of a new front, but only once: it looks again when it wakes.",
 	}, {
 		Title:    "A timer outlives its object",
@@ -63,11 +63,11 @@ func film(name string, wake bool) *player {
 		if p.timeout {
 			wakes = fmt.Sprintf("%dms", p.wakeAt/ms)
 		}
-		return []trace.Box{
-			trace.List("timers", "by deadline: who is next?", timers...),
-			trace.Flag("tickled", "is a wake-up on its way?", snap.Tickled),
-			trace.Value("wakes", "when the driver's sleep will end", wakes),
+		boxes := []trace.Box{trace.List("timers", "by deadline: who is next?", timers...)}
+		if wake {
+			boxes = append(boxes, trace.Flag("tickled", "is a wake-up on its way?", snap.Tickled))
 		}
+		return append(boxes, trace.Value("wakesAt", "when the driver's sleep will end", wakes))
 	})
 	return p
 }
@@ -98,10 +98,10 @@ func handles() *trace.Run {
 		p.runUntil(at)
 		ok := f()
 		p.runUntil(at)
-		p.Record(kind, "T", fmt.Sprintf("%s is %v: %s", call, ok, meaning))
+		p.Record(kind, "T", fmt.Sprintf("%s returns %v: %s", call, ok, meaning))
 	}
 	step(10*ms, "refresh", "Refresh()", t.Refresh, "the same 30ms again, from now")
-	step(20*ms, "reset", "Reset(50ms, false)", func() bool { return t.Reset(50*ms, false) }, "50ms from the start, at 10ms")
+	step(20*ms, "reset", "Reset(50ms, false)", func() bool { return t.Reset(50*ms, false) }, "50ms from the refresh at 10ms")
 	step(30*ms, "reset", "Reset(50ms, true)", func() bool { return t.Reset(50*ms, true) }, "50ms from now")
 	step(40*ms, trace.Cancel, "Cancel()", t.Cancel, "T is gone")
 	step(50*ms, "reset", "Reset(50ms, false)", func() bool { return t.Reset(50*ms, false) }, "there is nothing to move")

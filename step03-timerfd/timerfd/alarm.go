@@ -13,8 +13,8 @@ const (
 	// minWait keeps an overdue deadline from reaching the kernel as zero, which
 	// disarms the timer, or as a negative number, which is an error.
 	minWait = 100 * time.Microsecond
-	// maxWait fits any system's timespec. A later deadline rings too soon, and
-	// its owner, finding nothing due, sets it again.
+	// maxWait is a delay that any kernel can hold. A later deadline rings too
+	// soon, and its owner, finding nothing due, sets it again.
 	maxWait = 24 * time.Hour
 )
 

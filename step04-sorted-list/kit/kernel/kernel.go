@@ -30,13 +30,18 @@ type Script struct {
 // then.
 func (s *Script) Timer(label string, due, interval time.Duration, then ...func()) *timer.Timer {
 	t := timer.New(func() {
-		s.printer.Linef("%8s  %s", demo.About(timestamp.Now().Sub(s.begin)), label)
+		s.Say(label)
 		for _, f := range then {
 			f()
 		}
 	}, s.begin.Add(due), interval)
 	s.timers = append(s.timers, t)
 	return t
+}
+
+// Say prints the time and what has happened.
+func (s *Script) Say(what string) {
+	s.printer.Linef("%8s  %s", demo.About(timestamp.Now().Sub(s.begin)), what)
 }
 
 // Play returns the part of a demo that makes a queue on a real alarm, adds the

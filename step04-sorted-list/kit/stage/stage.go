@@ -74,7 +74,7 @@ func (s *Stage) Timers(timers []*timer.Timer) trace.Box {
 
 // Expired is the box for a queue's running batch.
 func (s *Stage) Expired(timers []*timer.Timer) trace.Box {
-	return trace.List("expired", "the batch being run", s.Items(timers)...)
+	return trace.List("expired", "the batch: due, and being run", s.Items(timers)...)
 }
 
 // Must panics if err is not nil. A manual alarm does not fail, so in a scene an

@@ -19,10 +19,11 @@ import (
 // loop's thread.
 type Loop struct {
 	*background.Loop
-	API   *eventloop.EventLoop
-	Clock *clock.Manual
-	Alarm *alarm.Manual
-	Queue *cancelqueue.Queue
+	API       *eventloop.EventLoop
+	Clock     *clock.Manual
+	Alarm     *alarm.Manual
+	Queue     *cancelqueue.Queue
+	Forwarder *forward.TimerQueue
 }
 
 // Start returns a running loop. Close it, and not its API, when done.
@@ -34,8 +35,9 @@ func Start() (*Loop, error) {
 	c := clock.NewManual()
 	a := alarm.NewManual(c)
 	q := cancelqueue.New(c, a)
-	api := &eventloop.EventLoop{EventLoop: b.EventLoop, Timers: eventloop.NewTimers(c, forward.New(b.EventLoop, q))}
-	return &Loop{Loop: b, API: api, Clock: c, Alarm: a, Queue: q}, nil
+	f := forward.New(b.EventLoop, q)
+	api := &eventloop.EventLoop{EventLoop: b.EventLoop, Timers: eventloop.NewTimers(c, f)}
+	return &Loop{Loop: b, API: api, Clock: c, Alarm: a, Queue: q, Forwarder: f}, nil
 }
 
 // RunFor lets d pass on the loop, firing timers on the way.
