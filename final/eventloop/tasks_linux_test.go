@@ -159,7 +159,7 @@ func TestATaskPastMaxTasksIsRefusedAndHarmsNoOther(t *testing.T) {
 	is(t, eventloop.ErrTooManyTasks, r.Post(count))
 	check.Equal(t, "QueueInLoop or RunInLoop", false, r.QueueInLoop(count) || r.RunInLoop(count))
 	r.Quit()
-	r.run()
+	check.OK(t, r.Run(t.Context())) // With no time limit, as the race detector makes it slow.
 	check.Equal(t, "tasks run", eventloop.MaxTasks, ran)
 	check.OK(t, r.Post(count))
 }
