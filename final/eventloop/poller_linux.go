@@ -73,6 +73,10 @@ func (p *poller) open() (err error) {
 	if err != nil {
 		return err
 	}
+	// NewFile hides a refusal by the runtime's poller, and this reveals it.
+	if err := p.file.SetReadDeadline(time.Time{}); err != nil {
+		return fmt.Errorf("epoll_ctl: the runtime's poller refused the loop: %w", err)
+	}
 	if p.conn, err = p.file.SyscallConn(); err != nil {
 		return err
 	}

@@ -13,6 +13,9 @@ import (
 // zero, spent or another queue's ID, every method reports false.
 type ID core.ID
 
+// Equal is ==, as a method for go-cmp and the like.
+func (id ID) Equal(other ID) bool { return id == other }
+
 // MaxTimers is the most timers that one Queue or Scheduler holds, in about
 // 14 GB. Scheduling one more panics, and harms no other timer.
 const MaxTimers = core.MaxTimers

@@ -27,6 +27,9 @@ func (t Timestamp) Sub(u Timestamp) time.Duration { return core.Time(t).Sub(core
 // Compare returns -1, 0 or +1 as t is before, equal to or after u.
 func (t Timestamp) Compare(u Timestamp) int { return core.Time(t).Compare(core.Time(u)) }
 
+// Equal is ==, as a method for go-cmp and the like.
+func (t Timestamp) Equal(u Timestamp) bool { return t == u }
+
 // Before reports whether t is earlier than u.
 func (t Timestamp) Before(u Timestamp) bool { return t.Compare(u) < 0 }
 

@@ -7,6 +7,8 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/google/go-cmp/cmp"
+
 	"example.com/timerlab/final/timer"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
@@ -71,4 +73,19 @@ func TestAtIgnoresAStepOfTheWallClock(t *testing.T) {
 		t.Skip("this release of Go lays time.Time out differently")
 	}
 	check.Equal(t, "how far the step moved At", 0, timer.At(stepped).Sub(timer.At(now)))
+}
+
+func TestGoCmpComparesTimestampsAndIDs(t *testing.T) {
+	type record struct {
+		When timer.Timestamp
+		ID   timer.ID
+	}
+	q, now := timer.NewQueue(), timer.Now()
+	a, b := q.Add(now, 0, func() {}), q.Add(now, 0, func() {})
+	got := []bool{
+		cmp.Equal(record{now, a}, record{now, a}),
+		cmp.Equal(record{now, a}, record{now.Add(1), a}),
+		cmp.Equal(record{now, a}, record{now, b}),
+	}
+	check.Equal(t, "the same; another time; another timer", []bool{true, false, false}, got)
 }
