@@ -1,5 +1,5 @@
 // Package tree gathers a set of files in memory and writes them to a new
-// folder, so that a failure on the way leaves nothing half made.
+// folder, so that a failure while gathering leaves nothing half made.
 package tree
 
 import (
@@ -40,12 +40,15 @@ func (t Tree) Add(root, name string) error {
 
 // Write writes the tree to dir, which must be empty or not exist.
 func (t Tree) Write(dir string) error {
+	// Look at the folder that Join will write to: "" and "new/.." do not exist,
+	// but both mean the current one.
+	dir = filepath.Clean(dir)
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	if len(entries) > 0 {
-		return fmt.Errorf("%s is not empty, and nothing in it was touched: name a new folder", dir)
+		return fmt.Errorf("the folder %q is not empty (it holds %s), and nothing in it was touched: name a new one", dir, entries[0].Name())
 	}
 	for name, data := range t {
 		file := filepath.Join(dir, name)
