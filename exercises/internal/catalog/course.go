@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"unicode"
 
 	"example.com/timerlab/exercises/internal/gosrc"
 	"example.com/timerlab/exercises/internal/tree"
@@ -25,8 +26,8 @@ type Course struct {
 }
 
 var (
-	// Folder matches an exercise's name: its step, its place there and a slug.
-	Folder     = regexp.MustCompile(`^\d\d[a-z]-[a-z0-9-]+$`)
+	// An exercise's name is its step, its place there and a slug.
+	folder     = regexp.MustCompile(`^\d\d[a-z]-[a-z0-9-]+$`)
 	moduleLine = regexp.MustCompile(`(?m)^module\s+(\S+)`)
 )
 
@@ -66,12 +67,32 @@ func open(root string) (*Course, error) {
 		return nil, err
 	}
 	for _, e := range entries {
-		if e.IsDir() && Folder.MatchString(e.Name()) {
-			c.Names = append(c.Names, e.Name())
+		if e.IsDir() && unicode.IsDigit(rune(e.Name()[0])) {
+			if err := c.add(e.Name()); err != nil {
+				return nil, fmt.Errorf("%s/%s %w: rename it, or put _ before its name to set it aside", Practice, e.Name(), err)
+			}
 		}
 	}
 	return c, nil
 }
+
+// add refuses a name that would leave an exercise out of the homework, or
+// grade two exercises on one answer.
+func (c *Course) add(name string) error {
+	if !folder.MatchString(name) {
+		return errors.New("is not named like 05e-my-exercise, in lower case")
+	}
+	for _, other := range c.Names {
+		if ID(other) == ID(name) {
+			return fmt.Errorf("has the same number and letter as %s", other)
+		}
+	}
+	c.Names = append(c.Names, name)
+	return nil
+}
+
+// ID returns the shortest name of an exercise, as in 05b.
+func ID(name string) string { return name[:len("05b")] }
 
 // Path returns the absolute path of a file in the course.
 func (c *Course) Path(elem ...string) string {

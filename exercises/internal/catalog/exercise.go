@@ -56,7 +56,7 @@ func (c *Course) load(name string) (*Exercise, error) {
 }
 
 // ID is the shortest name of the exercise, as in 05b.
-func (e *Exercise) ID() string { return e.Name[:3] }
+func (e *Exercise) ID() string { return ID(e.Name) }
 
 // Rel returns the path of one of the exercise's files, from the course's root.
 func (e *Exercise) Rel(file string) string { return Practice + "/" + e.Name + "/" + file }

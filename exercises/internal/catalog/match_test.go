@@ -44,3 +44,11 @@ func TestOneRefusesToChoose(t *testing.T) {
 	_, err := (&Course{Names: names}).One("05")
 	check.Error(t, "any of 05a-cancel-by-id, 05b-free-list", err)
 }
+
+func TestAFolderThatCannotBeAnExerciseIsRefused(t *testing.T) {
+	c := &Course{Names: []string{"05b-free-list"}}
+	check.Error(t, "same number and letter as 05b-free-list", c.add("05b-mine"))
+	check.Error(t, "is not named like", c.add("05e-My_Exercise"))
+	check.OK(t, c.add("05e-mine"))
+	check.Equal(t, "exercises", []string{"05b-free-list", "05e-mine"}, c.Names)
+}

@@ -24,7 +24,10 @@ type suite struct {
 	strays []string
 }
 
-var testName = regexp.MustCompile(`^Test($|[^a-z.][^.]*$)`)
+var (
+	testName   = regexp.MustCompile(`^Test($|[^a-z.][^.]*$)`)
+	anExercise = regexp.MustCompile(catalog.Practice + `/(\d[^/]*)$`)
+)
 
 func readSuite(e *catalog.Exercise) (suite, error) {
 	files, strays, err := e.Support()
@@ -51,6 +54,11 @@ func readSuite(e *catalog.Exercise) (suite, error) {
 			continue
 		}
 		s.pkg = pkg
+		for _, spec := range f.Imports {
+			if m := anExercise.FindStringSubmatch(gosrc.ImportPath(spec)); m != nil && m[1] != e.Name {
+				return suite{}, fmt.Errorf("%s imports %s, and so tests that exercise's answer: import %s", e.Rel(name), m[1], e.Name)
+			}
+		}
 		for _, fn := range f.Funcs() {
 			if n := gosrc.FuncName(fn); testName.MatchString(n) {
 				s.tests = append(s.tests, n)

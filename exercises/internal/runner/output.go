@@ -55,7 +55,8 @@ func condense(out, dir string) string {
 	for _, m := range stackFrame.FindAllStringSubmatch(dump, -1) {
 		place, ours := strings.CutPrefix(m[2], filepath.ToSlash(dir)+"/")
 		_, fn, _ := strings.Cut(m[1][strings.LastIndex(m[1], "/")+1:], ".")
-		frame := fmt.Sprintf("\nin %s at %s", fn, place)
+		// The compiler gives "for {}" no line, and the dump then says line 1.
+		frame := fmt.Sprintf("\nin %s at %s", fn, strings.TrimSuffix(place, ":1"))
 		if ours && !strings.HasPrefix(place, "receipt") && len(frames) < maxFrames && !slices.Contains(frames, frame) {
 			frames = append(frames, frame)
 		}

@@ -121,3 +121,14 @@ func TestLongOutputKeepsBothEnds(t *testing.T) {
 	got := clip("first\n" + strings.Repeat("noise\n", 998) + "last")
 	toy.Contains(t, got, "first\n", "[960 more lines]", "\nlast")
 }
+
+func TestCopiedTestsThatImportTheOriginalAreRefused(t *testing.T) {
+	c, e := toy.Course(t, tree.Tree{"abs_test.go": []byte(`package abs_test; import "m/exercises/practice/02a-original"`)})
+	_, err := (&Runner{Course: c}).Run(t.Context(), e, toy.Solution, Everything)
+	check.Error(t, "abs_test.go imports 02a-original", err)
+}
+
+func TestAnEmptyLoopIsNotBlamedOnTheFirstLine(t *testing.T) {
+	const dump = "goroutine 7 [running]:\nm/abs.Abs(...)\n\t/e/answer.go:1\nm/abs_test.TestX(0x1)\n\t/e/abs_test.go:11 +0x1\n"
+	check.Equal(t, "report", "in Abs at answer.go\nin TestX at abs_test.go:11", condense(dump, "/e"))
+}
