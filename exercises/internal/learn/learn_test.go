@@ -33,6 +33,8 @@ func TestProgressFollowsTheAnswerAndItsTests(t *testing.T) {
 
 	toy.Write(t, filepath.Join(e.Dir, "new_test.go"), []byte("package abs_test\nimport \"testing\"\nfunc TestNew(t *testing.T) { t.Fail() }"))
 	want("after a test is added", Started)
+	t.Setenv("PATH", "")
+	want("a failure is remembered too", Started)
 }
 
 func TestResetKeepsEveryAnswerThatItReplaces(t *testing.T) {

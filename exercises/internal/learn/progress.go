@@ -2,8 +2,8 @@
 // changes, and starting again.
 //
 // The answers are the only record of progress. To save running every test each
-// time, a pass leaves a marker named after a hash of all that it depended on.
-// A marker therefore cannot be stale, and deleting them all loses nothing.
+// time, a run leaves a marker named after a hash of all that it depended on.
+// Check never trusts one, and deleting them all loses nothing.
 package learn
 
 import (
@@ -37,7 +37,8 @@ const (
 	NeedsLinux State = "-"
 )
 
-const markers = catalog.Practice + "/.passed/v1"
+// A marker holds the State that its answer was found to be in.
+const markers = catalog.Practice + "/.passed/v2"
 
 // Check runs the learner's answer.
 func Check(ctx context.Context, r *runner.Runner, e *catalog.Exercise, mode runner.Mode) (runner.Result, error) {
@@ -52,18 +53,24 @@ func Check(ctx context.Context, r *runner.Runner, e *catalog.Exercise, mode runn
 		return runner.Result{}, err
 	}
 	res, err := r.Run(ctx, e, answer, mode)
-	// Markers only save time, so a read-only course can do without them.
-	if res.Solved() {
+	// Markers only save time, so a read-only course can do without them. A
+	// failed build leaves none: the cause may be a download that will work later.
+	if err == nil && res.Rejected == "" {
 		_ = os.MkdirAll(filepath.Dir(file), 0o777)
-		_ = os.WriteFile(file, nil, 0o666)
-	} else if err == nil {
-		_ = os.Remove(file)
+		_ = os.WriteFile(file, []byte(stateAfter(res)), 0o666)
 	}
 	return res, err
 }
 
+func stateAfter(res runner.Result) State {
+	if res.Solved() {
+		return Done
+	}
+	return Started
+}
+
 // States returns the state of each exercise. It runs only the answers that have
-// been edited and are not known to pass.
+// been edited since they last ran, so one left hanging does not slow the rest.
 func States(ctx context.Context, r *runner.Runner, exercises []*catalog.Exercise) ([]State, error) {
 	return parallel.Map(ctx, exercises, func(ctx context.Context, e *catalog.Exercise) (State, error) {
 		if !e.Runnable() {
@@ -77,14 +84,11 @@ func States(ctx context.Context, r *runner.Runner, exercises []*catalog.Exercise
 		if err != nil {
 			return "", err
 		}
-		if _, err := os.Stat(file); err == nil {
-			return Done, nil
+		if known, _ := os.ReadFile(file); State(known) == Done || State(known) == Started {
+			return State(known), nil
 		}
 		res, err := Check(ctx, r, e, runner.FirstFault)
-		if res.Solved() {
-			return Done, err
-		}
-		return Started, err
+		return stateAfter(res), err
 	})
 }
 
@@ -105,7 +109,7 @@ func Edited(e *catalog.Exercise) ([]byte, error) {
 	return answer, nil
 }
 
-// marker names the file that says this answer has passed, with these tests and
+// marker names the file that says how this answer did, with these tests and
 // the course's code as it is now.
 func marker(c *catalog.Course, e *catalog.Exercise, answer []byte) (string, error) {
 	inputs := tree.Tree{}
