@@ -99,6 +99,10 @@ func TestEndToEndTheHandoutWorksAndHoldsNoAnswer(t *testing.T) {
 		return nil
 	}))
 
+	guide, err := os.ReadFile(filepath.Join(dir, "exercises", "TEACHING.md"))
+	check.OK(t, err)
+	toy.Contains(t, string(guide), "## Set-up")
+
 	goCommand(t, dir, true, "build", "./...")
 	first := exercises[0]
 	plain := strings.Fields(first.GoTest())[1:]

@@ -91,9 +91,13 @@ func (a *app) grade(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(write(a.out, students), grade.WriteFeedback(dir, students)); err != nil {
+	earlier, err := grade.WriteFeedback(dir, students)
+	if err := errors.Join(write(a.out, students), err); err != nil {
 		return err
 	}
 	a.log.Printf("\nEach student's feedback is in %s\n", filepath.Join(dir, grade.FeedbackDir))
+	if earlier != "" {
+		a.log.Printf("What it replaces is kept in %s\n", filepath.Join(dir, grade.FeedbackDir, earlier))
+	}
 	return nil
 }

@@ -48,10 +48,12 @@ func TestHomeworkFromHandoutToFeedback(t *testing.T) {
 		"answer.go":              toy.Solution,
 		"_saved/answer-1.go.txt": toy.Solution,
 		"notes.txt":              toy.Solution,
+		"abs_Hidden_test.go":     []byte("package abs_test"),
 		"hidden_test.go":         []byte("package abs_test\nimport \"testing\"\nfunc TestHidden(*testing.T) {}"),
 	})
 	toy.Write(t, teacher.Path("exercises/grades.csv"), nil)
 	toy.Write(t, teacher.Path(".git/HEAD"), nil)
+	toy.Write(t, teacher.Path("exercises/TEACHING.md"), []byte("## Bugs\r\nA spoiler.\r\n## Set-up\r\nInstall Go.\r\n## Cheats\r\nA spoiler.\r\n"))
 	student, class := t.TempDir(), t.TempDir()
 	tool(t, teacher.Root, exitOK, "handout", student)
 	toy.Contains(t, tool(t, teacher.Root, exitError, "handout", student), "is not empty")
@@ -65,9 +67,13 @@ func TestHomeworkFromHandoutToFeedback(t *testing.T) {
 		return err
 	}))
 	check.Equal(t, "the handout's files", []string{
-		"exercises/internal/receipt/receipt.go", "README.md", "_starter/answer.go.txt", "abs_test.go", "answer.go", "hints.md",
+		"exercises/TEACHING.md", "exercises/internal/receipt/receipt.go", "README.md", "_starter/answer.go.txt", "abs_test.go", "answer.go", "hints.md",
 		"exercises/practice/go.mod", "go.mod", "go.sum",
 	}, files)
+	guide, err := os.ReadFile(filepath.Join(student, "exercises", "TEACHING.md"))
+	check.OK(t, err)
+	_, kept, _ := strings.Cut(string(guide), "## ")
+	check.Equal(t, "what is left of the teacher's guide", "Set-up\nInstall Go.\n", kept)
 
 	zip := filepath.Join(class, "Zoë Ng.zip")
 	toy.Contains(t, tool(t, student, exitError, "pack", zip), "nothing to pack")
@@ -102,6 +108,8 @@ func TestMistakesOnTheCommandLineAreExplained(t *testing.T) {
 	} {
 		toy.Contains(t, tool(t, c.Root, exitError, strings.Fields(line)...), want)
 	}
+	toy.Contains(t, tool(t, c.Root, exitError, "grade", "-no-sandbox", c.Root), "is one copy of the course", "for each student")
+	toy.Contains(t, tool(t, c.Root, exitError, "grade", "-no-sandbox", c.Path("go.mod")), "for each student")
 	toy.Contains(t, tool(t, c.Root, exitOK, "-h"), "check [NAME...]", "For teachers")
 	toy.Contains(t, tool(t, c.Root, exitOK, "grade", "-h"), "-no-sandbox")
 	toy.Contains(t, tool(t, t.TempDir(), exitError), "inside the course")

@@ -38,6 +38,15 @@ func Parse(name string, src []byte) (*File, error) {
 	return &File{File: f, fset: fset, src: src}, nil
 }
 
+// Package returns the name in src's package clause, or "" if it has none.
+func Package(src []byte) string {
+	f, err := parser.ParseFile(token.NewFileSet(), "", src, parser.PackageClauseOnly)
+	if err != nil {
+		return ""
+	}
+	return f.Name.Name
+}
+
 // Replace puts text in place of the source between from and to. Edits must
 // not overlap.
 func (f *File) Replace(from, to token.Pos, text string) {

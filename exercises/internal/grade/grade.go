@@ -50,9 +50,6 @@ func Class(ctx context.Context, r *runner.Runner, exercises []*catalog.Exercise,
 	if err != nil {
 		return nil, err
 	}
-	if len(entries) == 0 {
-		return nil, fmt.Errorf("%s is empty: it should hold a folder or a zip for each student", dir)
-	}
 	tick := log.Progress("preparing", len(exercises))
 	rubrics, err := parallel.Map(ctx, exercises, func(ctx context.Context, e *catalog.Exercise) (rubric, error) {
 		defer tick()
@@ -70,15 +67,15 @@ func Class(ctx context.Context, r *runner.Runner, exercises []*catalog.Exercise,
 	var jobs []job
 	students := make([]Student, len(entries))
 	for i, entry := range entries {
-		sub := submission.Read(dir, entry, entries)
+		sub := submission.Read(dir, entry, entries, r.Course.Names)
 		students[i] = Student{Name: sub.Student, Notes: sub.Notes, Marks: make([]Mark, len(rubrics))}
 		for j, ru := range rubrics {
 			answer, remark, err := sub.Answer(ru.ID(), ru.starter)
 			m := &students[i].Marks[j]
-			if err != nil {
-				remark = err.Error()
-			} else {
+			if err == nil {
 				jobs = append(jobs, job{ru, answer, m})
+			} else if !sub.Empty() { // or its notes have said why
+				remark = err.Error()
 			}
 			*m = Mark{Exercise: ru.Name, Tests: ru.tests, Free: ru.free, Note: remark, remark: remark}
 		}

@@ -1,10 +1,12 @@
 package grade
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 
 	"example.com/timerlab/exercises/internal/runner"
+	"example.com/timerlab/exercises/internal/tree"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
 
@@ -36,4 +38,31 @@ func TestNamesStayTextInTheCSV(t *testing.T) {
 		check.OK(t, writeCSV(&got, []Student{{Name: name, Percent: 50, Notes: []string{name}, Marks: []Mark{{Exercise: "01a-x", Percent: 50}}}}))
 		check.Equal(t, "CSV", "\uFEFFstudent,01a-x,total,notes\n"+want+",50,50,"+want+"\n", got.String())
 	}
+}
+
+func TestGradingAgainKeepsWhatTheTeacherAdded(t *testing.T) {
+	if runtime.GOOS == "js" {
+		t.Skip("the tool needs a file system")
+	}
+	dir := t.TempDir()
+	check.OK(t, tree.Tree{
+		"_feedback/Ana.txt":           []byte("Ana: 0%\nSee me.\n"),
+		"_feedback/Bo.txt":            []byte("Bo: 0%\n"),
+		"_feedback/Gone.txt":          []byte("Gone: 0%\n"),
+		"_feedback/earlier-1/Ana.txt": []byte("first"),
+	}.Write(dir))
+	for _, want := range []string{"earlier-2", ""} {
+		earlier, err := WriteFeedback(dir, []Student{{Name: "Ana"}, {Name: "Bo"}})
+		check.OK(t, err)
+		check.Equal(t, "folder for what is replaced", want, earlier)
+	}
+	got := tree.Tree{}
+	check.OK(t, got.Add(dir, FeedbackDir))
+	check.Equal(t, "files", tree.Tree{
+		"_feedback/Ana.txt":            []byte("Ana: 0%\n"),
+		"_feedback/Bo.txt":             []byte("Bo: 0%\n"),
+		"_feedback/earlier-1/Ana.txt":  []byte("first"),
+		"_feedback/earlier-2/Ana.txt":  []byte("Ana: 0%\nSee me.\n"),
+		"_feedback/earlier-2/Gone.txt": []byte("Gone: 0%\n"),
+	}, got)
 }

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"example.com/timerlab/exercises/internal/catalog"
 	"example.com/timerlab/exercises/internal/runner"
-	"example.com/timerlab/exercises/internal/submission"
 )
 
 // Formats are the ways to write a grade book, of at least one student.
@@ -60,7 +60,7 @@ func writeTable(w io.Writer, students []Student) error {
 	var table, notes bytes.Buffer
 	table.WriteString("student")
 	for _, m := range students[0].Marks {
-		table.WriteString("\t" + m.Exercise[:3])
+		table.WriteString("\t" + catalog.ID(m.Exercise))
 	}
 	table.WriteString("\ttotal\n")
 	for _, s := range students {
@@ -94,16 +94,13 @@ func (s Student) remarks() []string {
 		if m.Note != "" && ids[m.Note] == nil {
 			order = append(order, m.Note)
 		}
-		ids[m.Note] = append(ids[m.Note], m.Exercise[:3])
+		ids[m.Note] = append(ids[m.Note], catalog.ID(m.Exercise))
 	}
 	for _, note := range s.Notes {
 		lines = append(lines, oneLine(note))
 	}
 	for _, note := range order {
-		// A note on the whole submission has already said why nothing was found.
-		if s.Notes == nil || note != submission.ErrMissing.Error() || len(ids[note]) < len(s.Marks) {
-			lines = append(lines, strings.Join(ids[note], ", ")+": "+oneLine(note))
-		}
+		lines = append(lines, strings.Join(ids[note], ", ")+": "+oneLine(note))
 	}
 	return lines
 }

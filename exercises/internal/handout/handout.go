@@ -5,9 +5,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"regexp"
 
 	"example.com/timerlab/exercises/internal/catalog"
+	"example.com/timerlab/exercises/internal/gosrc"
 	"example.com/timerlab/exercises/internal/tree"
 )
 
@@ -18,7 +19,7 @@ func Make(c *catalog.Course) (tree.Tree, error) {
 	t := tree.Tree{}
 	parts := append(c.Steps(),
 		"go.mod", "go.sum", "README.md", "LICENSE", ".gitattributes", ".gitignore", "final",
-		"exercises/README.md", "exercises/TEACHING.md", "exercises/.gitignore", "exercises/internal",
+		"exercises/README.md", guide, "exercises/.gitignore", "exercises/internal",
 		catalog.Practice+"/go.mod", catalog.Practice+"/go.sum", catalog.Practice+"/internal")
 	tool, err := fs.Glob(os.DirFS(c.Root), "exercises/*.go")
 	if err != nil {
@@ -28,6 +29,9 @@ func Make(c *catalog.Course) (tree.Tree, error) {
 		if err := t.Add(c.Root, part); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
+	}
+	if t[guide] != nil {
+		t[guide] = forStudents(t[guide])
 	}
 
 	exercises, err := c.Select()
@@ -53,7 +57,7 @@ func add(t tree.Tree, e *catalog.Exercise) error {
 		return err
 	}
 	for _, name := range append(support, catalog.Statement, catalog.HintsFile) {
-		if held, _ := filepath.Match(HeldBack, name); held {
+		if heldBack.MatchString(name) {
 			continue
 		}
 		if t[e.Rel(name)], err = e.Read(name); err != nil {
@@ -63,6 +67,20 @@ func add(t tree.Tree, e *catalog.Exercise) error {
 	return nil
 }
 
-// HeldBack matches the test files that a teacher grades with but does not hand
-// out.
-const HeldBack = "hidden*_test.go"
+// heldBack matches the test files that a teacher grades with but does not hand
+// out. It is generous, because a near miss would be a leak.
+var heldBack = regexp.MustCompile(`(?i)hidden.*_test\.go$`)
+
+const guide = "exercises/TEACHING.md"
+
+var setUp = regexp.MustCompile(`(?ms)^(## Set-up\n.*?)^## `)
+
+// forStudents cuts the teacher's guide down to its set-up. The rest names the
+// bugs that students are to find, and the ways to cheat.
+func forStudents(text []byte) []byte {
+	page := []byte("# Teaching with timerlab\n\nThis copy of the course is a class's handout. The teacher's guide is in the full course.\n\n")
+	if m := setUp.FindSubmatch(gosrc.Clean(text)); m != nil {
+		page = append(page, m[1]...)
+	}
+	return page
+}

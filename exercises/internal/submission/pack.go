@@ -22,18 +22,10 @@ const (
 	version = "1"
 )
 
-// Pack writes the answers to a zip. It replaces an earlier one of its own
-// making, and no other file.
+// Pack writes the answers to a zip.
 func Pack(file string, answers tree.Tree) error {
-	old, err := zip.OpenReader(file)
-	if !errors.Is(err, fs.ErrNotExist) {
-		ours := err == nil && strings.HasPrefix(old.Comment, stamp)
-		if err == nil {
-			_ = old.Close() // it was only read
-		}
-		if !ours {
-			return fmt.Errorf("%s exists and was not made by pack: choose another name", file)
-		}
+	if err := mayReplace(file, answers); err != nil {
+		return err
 	}
 	var buf bytes.Buffer
 	w := zip.NewWriter(&buf)
@@ -50,4 +42,24 @@ func Pack(file string, answers tree.Tree) error {
 		return err
 	}
 	return os.WriteFile(file, buf.Bytes(), 0o666)
+}
+
+// mayReplace allows only an earlier pack to be replaced, and only by one that
+// answers the same exercises or more.
+func mayReplace(file string, answers tree.Tree) error {
+	old, err := zip.OpenReader(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err == nil {
+		defer func() { _ = old.Close() }() // it is only read
+	}
+	if err != nil || !strings.HasPrefix(old.Comment, stamp) {
+		return fmt.Errorf("%s exists and was not made by pack: choose another name", file)
+	}
+	for _, f := range old.File {
+		if answers[f.Name] == nil {
+			return fmt.Errorf("%s holds an answer that this copy of the course lacks, %s: choose another name, or delete the zip", file, f.Name)
+		}
+	}
+	return nil
 }

@@ -32,6 +32,7 @@ const (
 // when the budget is spent.
 type reader struct {
 	*Submission
+	exercises    []string
 	files, bytes int64
 }
 
@@ -87,22 +88,39 @@ var (
 	otherArchive = regexp.MustCompile(`\.(rar|7z|tar|tgz|gz|xz|bz2)$`)
 )
 
+// exercise returns the ID of the exercise that a name starts with, or unfiled.
+func (r *reader) exercise(name string) string {
+	m := exerciseID.FindStringSubmatch(name)
+	if m != nil && slices.ContainsFunc(r.exercises, func(e string) bool { return catalog.ID(e) == m[1] }) {
+		return m[1]
+	}
+	return unfiled
+}
+
 func (r *reader) visit(f file) error {
 	if r.files--; r.files < 0 {
 		return fmt.Errorf("it has over %d files", maxFiles)
 	}
 	p := strings.ToLower(f.path)
-	name := path.Base(p)
-	id := exerciseID.FindStringSubmatch(path.Base(path.Dir(p)))
+	name, id := path.Base(p), r.exercise(path.Base(path.Dir(p)))
+	code, answer := path.Ext(name) == ".go", strings.Contains(name, "answer")
 	switch {
 	case f.info.IsDir(), slices.ContainsFunc(strings.Split(path.Clean(f.path), "/"), litter):
-	case id != nil && name == catalog.AnswerFile:
+	case strings.HasSuffix(name, "_test.go"), code && strings.HasPrefix(name, "given"):
+	case id != unfiled && name == catalog.AnswerFile:
 		source, problem := r.read(f, maxAnswer)
-		r.found[id[1]] = append(r.found[id[1]], candidate{f.path, f.depth, gosrc.Clean(source), problem})
-	case id != nil && strings.HasPrefix(name, "answer") && !strings.HasSuffix(name, "_test.go"):
-		r.found[id[1]] = append(r.found[id[1]], candidate{path: f.path, problem: "is not named " + catalog.AnswerFile})
-	case name == catalog.AnswerFile:
-		r.note("%s is not inside its exercise's folder", f.path)
+		r.found[id] = append(r.found[id], candidate{f.path, f.depth, gosrc.Clean(source), problem})
+	case id != unfiled && (code || answer && !isZip(name)):
+		r.found[id] = append(r.found[id], candidate{path: f.path, problem: "is not named " + catalog.AnswerFile})
+	case code && (answer || r.exercise(name) != unfiled):
+		switch source, problem := r.read(f, maxAnswer); {
+		case problem != "":
+			r.note("%s %s", f.path, problem)
+		case gosrc.Package(source) == "":
+			r.note("%s is not inside its exercise's folder, and is not Go in UTF-8", f.path)
+		default:
+			r.found[unfiled] = append(r.found[unfiled], candidate{path: f.path, rank: f.depth, source: gosrc.Clean(source)})
+		}
 	case f.info.Mode()&fs.ModeSymlink != 0:
 		r.note("%s %s", f.path, isLink)
 	case otherArchive.MatchString(name):

@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -20,63 +18,45 @@ type Submission struct {
 	Student string
 	Notes   []string // what was wrong with it as a whole
 
-	found map[string][]candidate // by exercise ID
+	found map[string][]candidate // by exercise ID, or under unfiled
 }
+
+// unfiled stands for the ID of an answer that is in no exercise's folder.
+const unfiled = ""
 
 // A candidate is a file that may be the answer to an exercise.
 type candidate struct {
 	path    string
-	depth   int // how many zips it is inside
+	rank    int // the lowest is graded
 	source  []byte
 	problem string // why there is no source
 }
 
-// List returns the entries of dir that are submissions: all but skip, and what
-// file managers leave behind.
-func List(dir, skip string) ([]fs.DirEntry, error) {
-	entries, err := os.ReadDir(dir)
-	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == skip || litter(e.Name()) }), err
-}
-
-func litter(name string) bool {
-	return strings.HasPrefix(name, ".") || slices.Contains([]string{"__MACOSX", "Thumbs.db", "desktop.ini"}, name)
-}
-
-// Read reads one of the entries that List returned. What is wrong with a
-// submission is the student's news, and never an error.
-func Read(dir string, entry fs.DirEntry, class []fs.DirEntry) *Submission {
-	s := &Submission{Student: student(entry, class), found: map[string][]candidate{}}
-	if !entry.IsDir() && !isZip(entry.Name()) && entry.Type().IsRegular() {
-		s.note("%s is neither a folder nor a .zip", entry.Name())
-		return s
-	}
-	if err := (&reader{Submission: s, files: maxFiles, bytes: maxRead}).folder(dir, entry); err != nil {
+// Read reads one of the entries that List returned, for a course with the named
+// exercises. What is wrong with a submission is the student's news, and never
+// an error.
+func Read(dir string, entry fs.DirEntry, class []fs.DirEntry, exercises []string) *Submission {
+	name, twin := student(entry, class)
+	s := &Submission{Student: name, found: map[string][]candidate{}}
+	if err := (&reader{s, exercises, maxFiles, maxRead}).folder(dir, entry); err != nil {
 		clear(s.found)
-		s.note("%v", err)
+		s.Notes = []string{err.Error()}
 	}
-	if len(s.found) == 0 && len(s.Notes) == 0 {
-		s.note("it has no answer.go inside an exercise's folder")
+	switch {
+	case !s.Empty() || s.Notes != nil:
+	case entry.IsDir() || isZip(entry.Name()):
+		s.note("it has no answer.go")
+	default:
+		s.note("%s is neither a folder nor a .zip", entry.Name())
+	}
+	if twin != "" {
+		s.Notes = append(s.Notes, twin+" has nearly the same name, and is graded separately")
 	}
 	return s
 }
 
-// student is the entry's name less ".zip", unless another entry has that name.
-func student(entry fs.DirEntry, class []fs.DirEntry) string {
-	stem := func(e fs.DirEntry) string {
-		if isZip(e.Name()) {
-			return e.Name()[:len(e.Name())-len(".zip")]
-		}
-		return e.Name()
-	}
-	for _, other := range class {
-		if other.Name() != entry.Name() && (strings.EqualFold(stem(other), stem(entry)) || strings.EqualFold(other.Name(), stem(entry))) {
-			return entry.Name()
-		}
-	}
-	return stem(entry)
-}
-
-func isZip(name string) bool { return strings.EqualFold(path.Ext(name), ".zip") }
+// Empty reports whether nothing like an answer was found. The notes say why.
+func (s *Submission) Empty() bool { return len(s.found) == 0 }
 
 const maxNotes = 5
 
@@ -86,42 +66,52 @@ func (s *Submission) note(format string, args ...any) {
 	}
 }
 
-// Why Answer has none to return, when nothing is wrong with the submission.
-var (
-	ErrMissing   = errors.New("no answer.go was handed in")
-	ErrUntouched = errors.New("answer.go is still the starter")
-)
-
 // Answer returns the student's answer to an exercise, or why there is none.
-// Copies of the starter do not count, and a loose file outranks one in a zip
-// beside it, which was packed from it earlier; the remark then says so. Between
+// Copies of the starter do not count. A file outranks one in a zip beside it,
+// which was packed from it earlier, and one in the exercise's folder outranks
+// one known only by its package. The remark names what was passed over. Between
 // different answers of equal rank it does not guess.
 func (s *Submission) Answer(id string, starter []byte) (source []byte, remark string, err error) {
-	err = ErrMissing
+	pkg := gosrc.Package(starter)
+	candidates := slices.Clone(s.found[id])
+	for _, c := range s.found[unfiled] {
+		if gosrc.Package(c.source) == pkg {
+			c.rank += maxDepth + 1
+			candidates = append(candidates, c)
+		}
+	}
 	var edited []candidate
-	for _, c := range s.found[id] {
-		switch {
-		case c.problem != "":
-			err = fmt.Errorf("%s %s", c.path, c.problem)
-		case !gosrc.Same(c.source, starter):
+	var remarks []string
+	for _, c := range candidates {
+		if c.problem != "" && len(remarks) < maxNotes {
+			remarks = append(remarks, c.path+" "+c.problem)
+		} else if c.problem == "" && !gosrc.Same(c.source, starter) {
 			edited = append(edited, c)
-		case err == ErrMissing:
-			err = ErrUntouched
 		}
 	}
-	if len(edited) == 0 {
-		return nil, "", err
+	switch {
+	case edited != nil:
+	case remarks != nil:
+		return nil, "", errors.New(strings.Join(remarks, "; "))
+	case candidates != nil:
+		return nil, "", errors.New("answer.go is still the starter")
+	case s.found[unfiled] != nil:
+		return nil, "", fmt.Errorf("no answer.go is in its folder, and none elsewhere is in package %s", pkg)
+	default:
+		return nil, "", errors.New("no answer.go was handed in")
 	}
-	slices.SortStableFunc(edited, func(a, b candidate) int { return a.depth - b.depth })
+
+	slices.SortStableFunc(edited, func(a, b candidate) int { return a.rank - b.rank })
 	best := edited[0]
-	for _, c := range edited[1:] {
-		switch {
-		case gosrc.Same(c.source, best.source):
-		case c.depth == best.depth:
-			return nil, "", fmt.Errorf("two different answers were handed in: %s and %s", best.path, c.path)
-		default:
-			remark = fmt.Sprintf("graded %s, not the different %s", best.path, c.path)
+	others := slices.DeleteFunc(edited[1:], func(c candidate) bool { return gosrc.Same(c.source, best.source) })
+	if len(others) > 0 {
+		if others[0].rank == best.rank {
+			return nil, "", fmt.Errorf("two different answers were handed in: %s and %s", best.path, others[0].path)
 		}
+		remarks = append(remarks, others[0].path+" is different")
+	}
+	if remarks != nil {
+		remark = "graded " + best.path + ", but " + strings.Join(remarks, "; ")
 	}
 	return best.source, remark, nil
 }
