@@ -114,5 +114,7 @@ func TestAnAlarmsErrorStopsTheLoop(t *testing.T) {
 	check.Close(t, l)
 	New(l, cancelqueue.New(clock.System{}, closed)).AddTimer(timer.New(func() {}, clock.Start, 0))
 	l.QueueInLoop(l.Quit) // a turn later, so that a Fail comes first
-	check.Error(t, "timerfd_settime", l.Loop())
+	result := make(chan error, 1)
+	go func() { result <- l.Loop() }()
+	check.Error(t, "timerfd_settime", check.Receive(t, "Loop to return (is it asleep with functors pending?)", result))
 }
