@@ -66,8 +66,11 @@ var commands = []command{
 	{"expand", "DIR [NAME...]", "write every variant as a package, for linters", 1, many, (*app).expand, nil},
 }
 
+// hangUp is SIGHUP, sent when the terminal closes. Not every system names it.
+const hangUp = syscall.Signal(1)
+
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, hangUp)
 	code := run(ctx, ".", os.Args[1:], term.New(os.Stdout), term.New(os.Stderr))
 	stop()
 	os.Exit(code)

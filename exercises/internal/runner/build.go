@@ -126,6 +126,9 @@ func (r *Runner) build(ctx context.Context, binary string, e *catalog.Exercise, 
 	if _, failed := errors.AsType[*exec.ExitError](err); !failed {
 		return "", err
 	}
+	if line := diskFull(out.String()); line != "" {
+		return "", errors.New("cannot compile " + e.Name + ": " + line)
+	}
 	// A student has no use for where the teacher keeps the course.
 	return compilerSays(strings.ReplaceAll(out.String(), r.Course.Root+string(filepath.Separator), ""), e, s), nil
 }
@@ -134,6 +137,21 @@ var (
 	buildNoise = regexp.MustCompile(`(?m)^(# .*|FAIL\b.*|go: downloading .*)\n`)
 	sourceFile = regexp.MustCompile(`(?m)^(?:.*[/\\])?((?:answer|given\w*|\w+_test)\.go:\d+)`)
 )
+
+var aboutSource = regexp.MustCompile(`^\t|:\d+:`)
+
+// diskFull returns the line in which the toolchain says that the disk is full,
+// which is no fault of the answer's, or "". An answer can get those words into
+// the output only in a message about its own source.
+func diskFull(out string) string {
+	for line := range strings.Lines(out) {
+		line = strings.TrimRight(line, "\r\n")
+		if strings.HasSuffix(line, "no space left on device") && !aboutSource.MatchString(line) {
+			return line
+		}
+	}
+	return ""
+}
 
 func compilerSays(out string, e *catalog.Exercise, s suite) string {
 	if outOfMemory.MatchString(out) || strings.Contains(out, "signal: ") {
