@@ -18,7 +18,11 @@ const blockSize = 64
 // sparse is the count at which a block that was once full is given up, and its
 // timers put in the newest. Without that, a few long-lived timers could each
 // hold a block.
-const sparse = blockSize / 4
+const sparse = 36
+
+// blocksPerPage is enough for a page of timers however sparse their blocks are,
+// so churn allocates nothing. The two numbers are chosen to make it just 8 KB.
+const blocksPerPage = pageSize/(sparse+1) + 1
 
 // block is up to 64 timers of one bucket. The position of the timer in
 // slots[i] is base+i.
@@ -38,12 +42,23 @@ type blocks struct {
 	free *block   // chained by next
 }
 
-func (p *blocks) get() *block {
-	b := p.free
-	if b == nil {
-		b = &block{base: uint32(len(p.all)) * blockSize}
+// grow is called for each page that the slab grows by. That can fall short by a
+// block for each bucket in use, whose newest may be nearly empty.
+func (p *blocks) grow() {
+	fresh := new([blocksPerPage]block)
+	for i := range fresh {
+		b := &fresh[i]
+		b.base = uint32(len(p.all)) * blockSize
 		p.all = append(p.all, b)
+		b.next, p.free = p.free, b
 	}
+}
+
+func (p *blocks) get() *block {
+	if p.free == nil {
+		p.grow()
+	}
+	b := p.free
 	p.free = b.next
 	return b
 }
@@ -51,11 +66,17 @@ func (p *blocks) get() *block {
 // push files a timer in bucket p, and returns its position.
 func (w *wheel) push(p place, slot uint32, when uint64) uint32 {
 	k := &w.buckets[p]
-	b := k.newest
-	if b == nil || b.live == 1<<blockSize-1 {
-		b = w.addBlock(p, when)
+	if k.isFull() {
+		w.addBlock(p, when)
 	}
+	return k.put(slot, when)
+}
+
+func (k *bucket) isFull() bool { return k.newest == nil || k.newest.live == 1<<blockSize-1 }
+
+func (k *bucket) put(slot uint32, when uint64) uint32 {
 	k.earliest = min(k.earliest, when)
+	b := k.newest
 	i := uint32(bits.TrailingZeros64(^b.live)) % blockSize
 	b.live |= 1 << i
 	b.slots[i] = slot
@@ -81,7 +102,7 @@ func (w *wheel) giveUp(nodes *slab, b *block) {
 	}
 }
 
-func (w *wheel) addBlock(p place, when uint64) *block {
+func (w *wheel) addBlock(p place, when uint64) {
 	k, b := &w.buckets[p], w.blocks.get()
 	b.live, b.giveUpAt, b.place = 0, 0, p
 	if full := k.newest; full != nil {
@@ -95,7 +116,6 @@ func (w *wheel) addBlock(p place, when uint64) *block {
 		w.occupied[p/ringSize] |= 1 << (p % ringSize)
 	}
 	k.newest = b
-	return b
 }
 
 // takeBlock frees a block, and returns the timers that it held. They are

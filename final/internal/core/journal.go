@@ -52,7 +52,12 @@ func (q *Queue) settle() {
 		if n.place == inHeap {
 			q.heap.push(&q.nodes, entry{n.when, n.seq, slot})
 		} else {
-			n.pos = q.wheel.push(n.place, slot, n.when)
+			// This is wheel.push, which is too big for the compiler to inline.
+			k := &q.wheel.buckets[n.place]
+			if k.isFull() {
+				q.wheel.addBlock(n.place, n.when)
+			}
+			n.pos = k.put(slot, n.when)
 		}
 	}
 	q.journal.len = 0

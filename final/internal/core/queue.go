@@ -104,13 +104,23 @@ func (q *Queue) full() bool { return q.nodes.free == 0 && q.nodes.len >= maxTime
 
 func (q *Queue) add(when uint64, delay time.Duration, kind flags, fn func()) (ID, *node) {
 	if q.nodes.free == 0 {
-		q.nodes.grow()
+		q.grow()
 	}
 	slot, n := q.nodes.alloc()
 	n.delay, n.flags, n.fn = delay, kind, fn
 	q.move(slot, n, when)
 	n.id = n.seq
 	return makeID(slot, n.id), n
+}
+
+// grow makes room for one more timer than there has ever been.
+func (q *Queue) grow() {
+	if q.nodes.len%pageSize == 0 {
+		q.nodes.pages = append(q.nodes.pages, new([pageSize]node))
+		q.wheel.blocks.grow()
+	}
+	q.nodes.len++
+	q.nodes.free = q.nodes.len
 }
 
 // move makes a timer pending at when, behind all others with that deadline.

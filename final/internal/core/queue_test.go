@@ -1,6 +1,7 @@
 package core
 
 import (
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -70,5 +71,25 @@ func TestGivingUpABucketsOnlyBlockKeepsItsDeadline(t *testing.T) {
 		if err := q.checkStructure(); err != nil {
 			t.Fatal(err)
 		}
+	}
+}
+
+func TestChurnAmongManyTimersNeedsNoMoreBlocks(t *testing.T) {
+	var q Queue
+	rng := rand.New(rand.NewPCG(1, 2))
+	ids := make([]ID, 20*pageSize)
+	add := func(i int) { ids[i] = q.Add(Origin().Add(time.Duration(rng.Int64N(int64(time.Minute)))), 0, func() {}) }
+	q.RunExpired(Origin())
+	for i := range ids {
+		add(i)
+	}
+	before := len(q.wheel.blocks.all)
+	for range 5 * len(ids) {
+		i := rng.IntN(len(ids))
+		q.Cancel(ids[i])
+		add(i)
+	}
+	if after := len(q.wheel.blocks.all); after != before {
+		t.Errorf("the pool grew from %d blocks to %d", before, after)
 	}
 }

@@ -72,15 +72,6 @@ func (s *slab) find(id ID) *node {
 	return nil
 }
 
-// grow adds one slot to an empty free list.
-func (s *slab) grow() {
-	if s.len%pageSize == 0 {
-		s.pages = append(s.pages, new([pageSize]node))
-	}
-	s.len++
-	s.free = s.len
-}
-
 // alloc takes a slot from the free list, which must not be empty.
 func (s *slab) alloc() (uint32, *node) {
 	slot := s.free - 1
