@@ -43,6 +43,7 @@ func newChart(title, yLabel string) *plot.Plot {
 	p.Title.Text, p.Y.Label.Text = title, yLabel+" (lower is better)"
 	p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.TickerFunc(decades)
 	p.Legend.Top, p.Legend.Left, p.Legend.XOffs = true, true, 8
+	p.Legend.Padding, p.Title.Padding = 3, 6
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{220}, nil
 	p.Add(grid)
