@@ -67,8 +67,7 @@ func onAfterFunc(window time.Duration) ([]time.Duration, error) {
 }
 
 func onManager(window time.Duration) ([]time.Duration, error) {
-	m := timer.NewManager()
-	return onScheduler(m, m.Run, window)
+	return onRunner(timer.NewManager(), window)
 }
 
 func onLoop(spin time.Duration) func(time.Duration) ([]time.Duration, error) {
@@ -77,18 +76,15 @@ func onLoop(spin time.Duration) func(time.Duration) ([]time.Duration, error) {
 		if err != nil {
 			return nil, err
 		}
-		late, err := onScheduler(loop, loop.Run, window)
-		return late, errors.Join(err, loop.Close())
+		return onRunner(loop, window)
 	}
 }
 
-func onScheduler(s timer.Scheduler, run func(context.Context) error, window time.Duration) (result []time.Duration, err error) {
-	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
-	chain(window, func(fn func()) { s.RunAfter(delay, fn) }, func(late []time.Duration) {
+func onRunner(r timer.Runner, window time.Duration) (result []time.Duration, err error) {
+	chain(window, func(fn func()) { r.RunAfter(delay, fn) }, func(late []time.Duration) {
 		result = late
-		stop()
+		_ = r.Close() // This ends Run, which reports any failure to close.
 	})
-	err = unlessStopped(run(ctx))
-	return result, err
+	err = r.Run(context.Background())
+	return result, errors.Join(err, r.Close())
 }

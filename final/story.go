@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -80,18 +79,8 @@ func (s *story) begin(hop func(func())) {
 
 func storyOnManager(beat time.Duration) (timeline, error) {
 	m := timer.NewManager()
-	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
-	s := newStory(m, beat, stop)
+	s := newStory(m, beat, func() { _ = m.Close() })
 	s.begin(func(call func()) { m.RunAfter(0, call) })
-	err := unlessStopped(m.Run(ctx))
+	err := m.Run(context.Background())
 	return s.events, err
-}
-
-// unlessStopped drops the error with which Run reports a cancelled context.
-func unlessStopped(err error) error {
-	if errors.Is(err, context.Canceled) {
-		return nil
-	}
-	return err
 }

@@ -54,7 +54,7 @@ func storyOnLoop(beat time.Duration) (_ timeline, err error) {
 		}
 	})
 	s.begin(func(call func()) { loop.RunInLoop(call) })
-	if err := unlessStopped(loop.Run(ctx)); err != nil {
+	if err := loop.Run(ctx); err != nil && !errors.Is(err, context.Canceled) {
 		return nil, err
 	}
 	return s.events, context.Cause(ctx)

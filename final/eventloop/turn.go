@@ -17,13 +17,10 @@ func (l *Loop) PollTime() timer.Timestamp { return timer.Timestamp(l.pollTime.Lo
 func (l *Loop) look() (idle, stopping bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	idle = len(l.batch) == 0 && l.tasks.len() == 0
+	stopping = l.stopping()
+	idle = !stopping && len(l.batch) == 0 && l.tasks.len() == 0
 	l.asleep.Store(idle)
-	if l.stopping() {
-		l.asleep.Store(false)
-		return false, true
-	}
-	return idle, false
+	return idle, stopping
 }
 
 // stopping is called with mu held. It asks the context directly, so that a task
