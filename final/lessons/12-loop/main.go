@@ -3,19 +3,16 @@
 package main
 
 import (
-	"io"
+	"log"
+	"os"
 
 	"example.com/timerlab/.kit/demo"
 	"example.com/timerlab/.kit/listen"
-	"example.com/timerlab/.kit/play"
-	"example.com/timerlab/.kit/trace"
 )
 
 func main() {
 	listen.IfAsked(openServer)
-	play.Main(step, show)
-}
-
-func show(w io.Writer, rec trace.Recording) error {
-	return demo.Run(w, cancels, lateness(51), demo.Show(rec.Scenes[0]), demo.Show(rec.Scenes[1]))
+	if err := demo.Run(os.Stdout, cancels, lateness(51)); err != nil {
+		log.Fatal(err)
+	}
 }
