@@ -5,7 +5,6 @@ package main
 import (
 	"encoding/json"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -17,51 +16,65 @@ import (
 )
 
 var (
-	attempt = regexp.MustCompile(`(?m)^(wrong|right) (\d\d)/(\S+): (.*)\n((?:[-+].*\n)+)`)
+	attempt = regexp.MustCompile(`(?m)^(wrong|right) (\S+): (.*)\n((?:[-+].*\n)+)`)
 	change  = regexp.MustCompile(`(?m)((?:^-.*\n)+)((?:^\+.*\n)*)`)
 	marks   = regexp.MustCompile(`(?m)^[-+]`)
 )
 
 // A step's tests must fail what breaks a rule of its lesson or its stubs, and pass what
 // is only written another way.
+//
+// testdata/attempts/stepNN.txt holds ways in which a learner might type that step in.
+// Each has a verdict, a file in the step's folder, and then changes to that file: the
+// text after - must occur once, white space aside, and the text after + replaces it.
 func TestEndToEndTheStepsTestsTellWrongFromRight(t *testing.T) {
 	c := realCourse(t)
-	list, err := os.ReadFile("testdata/attempts.txt")
+	lists, err := os.ReadDir("testdata/attempts")
 	check.OK(t, err)
-	_, entries, _ := strings.Cut(string(list), "\n\n")
-	check.Equal(t, "text that is no attempt", "", strings.TrimSpace(attempt.ReplaceAllString(entries, "")))
-	for _, m := range attempt.FindAllStringSubmatch(entries, -1) {
-		verdict, step, name, what, changes := m[1], m[2], m[3], m[4], m[5]
-		t.Run(step+" "+verdict+" "+what, func(t *testing.T) {
-			t.Parallel()
-			folder := "step" + step + "-*"
-			if step >= "10" {
-				folder = "final"
+	for _, list := range lists {
+		step := strings.TrimSuffix(list.Name(), ".txt")
+		t.Run(step, func(t *testing.T) {
+			folder := step + "-*"
+			if step >= "step10" {
+				folder = "final/lessons/" + strings.TrimPrefix(folder, "step")
 			}
-			files, err := filepath.Glob(c.Path(folder, name))
+			folders, err := filepath.Glob(c.Path(folder))
 			check.OK(t, err)
-			check.Equal(t, "files named "+name, 1, len(files))
-			src, err := os.ReadFile(files[0])
-			check.OK(t, err)
-			for _, m := range change.FindAllStringSubmatch(changes, -1) {
-				words := strings.Fields(regexp.QuoteMeta(marks.ReplaceAllString(m[1], "")))
-				old := regexp.MustCompile(strings.Join(words, `\s+`))
-				check.Equal(t, "places that read\n"+m[1], 1, len(old.FindAll(src, -1)))
-				src = old.ReplaceAllLiteral(src, []byte(strings.TrimSpace(marks.ReplaceAllString(m[2], ""))))
-			}
-			src, err = gosrc.Tidy(name, src)
-			check.OK(t, err)
-
-			typed, overlay := filepath.Join(t.TempDir(), path.Base(name)), filepath.Join(t.TempDir(), "overlay.json")
-			toy.Write(t, typed, src)
-			replace, err := json.Marshal(map[string]map[string]string{"Replace": {files[0]: typed}})
-			check.OK(t, err)
-			toy.Write(t, overlay, replace)
-			out := goCommand(t, filepath.Dir(files[0]), verdict == "right",
-				"test", "-count=1", "-failfast", "-timeout=1m", "-vet=off", "-ldflags=-s -w", "-overlay", overlay)
-			if regexp.MustCompile(`build failed|setup failed|test timed out`).MatchString(out) {
-				t.Fatalf("it must compile, and a test must say what is wrong:\n%s", out)
+			check.Equal(t, "folders named "+folder, 1, len(folders))
+			entries := read(t, "testdata/attempts", list.Name())
+			check.Equal(t, "text that is no attempt", "", strings.TrimSpace(attempt.ReplaceAllString(entries, "")))
+			for _, m := range attempt.FindAllStringSubmatch(entries, -1) {
+				verdict, name, what, changes := m[1], m[2], m[3], m[4]
+				t.Run(verdict+" "+what, func(t *testing.T) {
+					t.Parallel()
+					try(t, filepath.Join(folders[0], name), changes, verdict == "right")
+				})
 			}
 		})
+	}
+}
+
+// try runs the tests of a file's package on a changed copy of that file.
+func try(t *testing.T, file, changes string, pass bool) {
+	src, err := os.ReadFile(file)
+	check.OK(t, err)
+	for _, m := range change.FindAllStringSubmatch(changes, -1) {
+		words := strings.Fields(regexp.QuoteMeta(marks.ReplaceAllString(m[1], "")))
+		old := regexp.MustCompile(strings.Join(words, `\s+`))
+		check.Equal(t, "places that read\n"+m[1], 1, len(old.FindAll(src, -1)))
+		src = old.ReplaceAllLiteral(src, []byte(strings.TrimSpace(marks.ReplaceAllString(m[2], ""))))
+	}
+	src, err = gosrc.Tidy(file, src)
+	check.OK(t, err)
+
+	typed, overlay := filepath.Join(t.TempDir(), filepath.Base(file)), filepath.Join(t.TempDir(), "overlay.json")
+	toy.Write(t, typed, src)
+	replace, err := json.Marshal(map[string]map[string]string{"Replace": {file: typed}})
+	check.OK(t, err)
+	toy.Write(t, overlay, replace)
+	out := goCommand(t, filepath.Dir(file), pass,
+		"test", "-count=1", "-failfast", "-timeout=1m", "-vet=off", "-ldflags=-s -w", "-overlay", overlay)
+	if regexp.MustCompile(`build failed|setup failed|test timed out`).MatchString(out) {
+		t.Fatalf("it must compile, and a test must say what is wrong:\n%s", out)
 	}
 }
