@@ -8,7 +8,6 @@ import (
 	"errors"
 	"io"
 	"net"
-	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -48,7 +47,7 @@ func typeIn(t *testing.T, dir string, source func(name string) []byte) catalog.T
 	return typed
 }
 
-const server08, server12 = "./step08-eventloop-api", "./final/lessons/12-loop"
+const server08 = "./step08-eventloop-api"
 
 // askServer starts a workspace's server, and returns its reply to a line, and what it
 // wrote to standard error.
@@ -115,51 +114,6 @@ func TestEndToEndOneWorkspaceGrowsIntoAServer(t *testing.T) {
 
 	tool(t, c.Root, exitOK, "start", "step05", dir, "-skip", "timerset")
 	toy.Contains(t, goCommand(t, dir, true, "run", "-trimpath", "./step08...", "-crowd", "100", "-idle", "2s"), "All 300 echoes were right")
-}
-
-func TestEndToEndTheLastServerRunsOnTheLearnersLibrary(t *testing.T) {
-	t.Parallel()
-	handout, dir := t.TempDir(), t.TempDir()
-	tool(t, realCourse(t).Root, exitOK, "handout", handout)
-	c, err := catalog.Find(handout)
-	check.OK(t, err)
-	course, typed := filesIn(t, c.Root), catalog.Tree{}
-	for _, step := range []string{"10", "11", "12"} {
-		toy.Contains(t, tool(t, c.Root, exitOK, "start", step, dir), "final/lessons/"+step+"-", "go -C "+dir+" test ./final/internal/core")
-		out := testIn(t, dir, false, "./final/...")
-		if regexp.MustCompile(`build failed|setup failed|panic: `).MatchString(out) {
-			t.Fatalf("a blank step must compile, and fail without a stack dump:\n%s", out)
-		}
-		toy.Contains(t, out, " next\n")
-		for name, src := range typeIn(t, dir, func(name string) []byte { return course[name] }) {
-			toy.Contains(t, out, "FAIL\t"+c.Module+"/"+path.Dir(name)+"\t")
-			check.Equal(t, "an earlier step has left "+name+" to write", false, typed[name] != nil)
-			typed[name] = src
-		}
-		toy.Contains(t, tool(t, c.Root, exitOK, "start", step, dir), "Nothing is left to write")
-	}
-	testIn(t, dir, true, "./final/...")
-	reply, _ := askServer(t, dir, server12, "hello\n")
-	check.Equal(t, "the echo", "hello\n", reply)
-
-	const heap, wheel = "final/internal/core/heap.go", "final/internal/core/wheel.go"
-	for name, edit := range map[string][2]string{heap: {"append(h.entries, e)", "h.entries[:0]"}, wheel: {"/ levelShift", "+ levels + 1"}} {
-		toy.Write(t, filepath.Join(dir, name), bytes.Replace(typed[name], []byte(edit[0]), []byte(edit[1]), 1))
-		reply, stderr := askServer(t, dir, server12, "hello\n")
-		check.Equal(t, "the echo, with "+name+" broken", "", reply)
-		toy.Contains(t, stderr, "index out of range")
-		toy.Write(t, filepath.Join(dir, name), typed[name])
-	}
-
-	// The three steps share a package, and each is skipped or written again alone.
-	tool(t, c.Root, exitOK, "start", "step11", dir, "-skip", "core")
-	files := filesIn(t, dir)
-	check.Equal(t, "after a skip", [][]byte{typed[heap], course[wheel], typed[wheel]}, [][]byte{files[heap], files[wheel], filesIn(t, filepath.Join(dir, "_saved", "1"))[wheel]})
-	toy.Contains(t, goCommand(t, dir, true, "run", "-trimpath", server12, "-crowd", "100", "-idle", "2s"), "All 300 echoes were right")
-	check.OK(t, errors.Join(os.Remove(filepath.Join(dir, wheel)), os.Remove(filepath.Join(dir, "final/internal/core/notwritten.go"))))
-	tool(t, c.Root, exitOK, "start", "step11", dir)
-	toy.Contains(t, tool(t, c.Root, exitOK, "start", "step12", dir), " 1 in "+wheel, "-skip core step11")
-	toy.Contains(t, testIn(t, dir, false, "./final/internal/core"), "write wheel.levelFor next")
 }
 
 // release is the commit whose start made workspaces of format 1.

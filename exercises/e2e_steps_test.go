@@ -12,6 +12,7 @@ import (
 
 	"example.com/timerlab/exercises/internal/gosrc"
 	"example.com/timerlab/exercises/internal/toy"
+	"example.com/timerlab/exercises/internal/workspace"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
 
@@ -34,20 +35,15 @@ func TestEndToEndTheStepsTestsTellWrongFromRight(t *testing.T) {
 	for _, list := range lists {
 		step := strings.TrimSuffix(list.Name(), ".txt")
 		t.Run(step, func(t *testing.T) {
-			folder := step + "-*"
-			if step >= "step10" {
-				folder = "final/lessons/" + strings.TrimPrefix(folder, "step")
-			}
-			folders, err := filepath.Glob(c.Path(folder))
+			s, err := workspace.Find(c, step)
 			check.OK(t, err)
-			check.Equal(t, "folders named "+folder, 1, len(folders))
 			entries := read(t, "testdata/attempts", list.Name())
 			check.Equal(t, "text that is no attempt", "", strings.TrimSpace(attempt.ReplaceAllString(entries, "")))
 			for _, m := range attempt.FindAllStringSubmatch(entries, -1) {
 				verdict, name, what, changes := m[1], m[2], m[3], m[4]
 				t.Run(verdict+" "+what, func(t *testing.T) {
 					t.Parallel()
-					try(t, filepath.Join(folders[0], name), changes, verdict == "right")
+					try(t, c.Path(s.Folder, name), changes, verdict == "right")
 				})
 			}
 		})

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"bytes"
 	"fmt"
 	"go/build"
 	"maps"
@@ -23,7 +22,7 @@ func (w *Workspace) Directions(start string) string {
 	var b strings.Builder
 	list, file := w.leftToWrite()
 	first := path.Dir(file)
-	fmt.Fprintf(&b, "The lesson is %s.\n\n", w.path(path.Join(w.step.demo, "README.md")))
+	fmt.Fprintf(&b, "The lesson is %s.\n\n", w.path(path.Join(w.step.Folder, "README.md")))
 	if file == "" {
 		b.WriteString("Nothing is left to write. Run every test, and then the demo on your own code:\n\n")
 	} else {
@@ -32,12 +31,12 @@ func (w *Workspace) Directions(start string) string {
 		fmt.Fprintf(&b, "To skip that package, and take the course's:\n\n    %s -skip %s %s %s\n\n", start, path.Base(first), w.stepOf(file), dir)
 		b.WriteString("At the end, run every test, and then the demo on your own code:\n\n")
 	}
-	fmt.Fprintf(&b, "    go -C %[1]s test ./...\n    go -C %[1]s run ./%s\n", dir, w.step.demo)
-	if w.step.name == "step08" || w.step.name == "step12" {
-		fmt.Fprintf(&b, "\nThen start your server, and talk to it:\n\n    go -C %s run ./%s -listen :7777\n", dir, w.step.demo)
+	fmt.Fprintf(&b, "    go -C %[1]s test ./...\n    go -C %[1]s run ./%s\n", dir, w.step.Folder)
+	if w.step.Name == "step08" || w.step.Name == "step12" {
+		fmt.Fprintf(&b, "\nThen start your server, and talk to it:\n\n    go -C %s run ./%s -listen :7777\n", dir, w.step.Folder)
 	}
-	if i := slices.IndexFunc(w.steps, func(s step) bool { return s.name > w.step.name }); i >= 0 {
-		fmt.Fprintf(&b, "\nTo go on, building on what you wrote:\n\n    %s %s %s\n", start, w.steps[i].name, dir)
+	if i := slices.IndexFunc(w.steps, func(s Step) bool { return s.Name > w.step.Name }); i >= 0 {
+		fmt.Fprintf(&b, "\nTo go on, building on what you wrote:\n\n    %s %s %s\n", start, w.steps[i].Name, dir)
 	}
 	return b.String()
 }
@@ -54,7 +53,7 @@ func (w *Workspace) leftToWrite() (list, first string) {
 	}
 	for _, pkg := range packages(w.files, left) {
 		for _, name := range slices.Sorted(maps.Keys(left)) {
-			if n := bytes.Count(left[name], []byte(`panic(notWritten("`)); n > 0 && path.Dir(name) == pkg {
+			if n := Unwritten(left[name]); n > 0 && path.Dir(name) == pkg {
 				list += fmt.Sprintf("    %2d in %s\n", n, name)
 				if first == "" {
 					first = name
@@ -68,11 +67,11 @@ func (w *Workspace) leftToWrite() (list, first string) {
 // stepOf returns the name of the step that leaves a file to write.
 func (w *Workspace) stepOf(file string) string {
 	for _, s := range w.steps {
-		if blanks, _ := s.blanks(catalog.Tree{file: w.files[file]}); len(blanks) > 0 { // the course's files parse
-			return s.name
+		if s.holds(file) {
+			return s.Name
 		}
 	}
-	return w.step.name
+	return w.step.Name
 }
 
 var plain = regexp.MustCompile(`^[\pL\pN_./:-]+$`)

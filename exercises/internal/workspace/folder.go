@@ -17,9 +17,10 @@ import (
 )
 
 const (
-	recordFile = ".workspace.json"
-	savedDir   = "_saved" // the go command passes over it
-	format     = 2        // format 1 had no record: see upgrade.go
+	recordFile  = ".workspace.json"
+	scratchFile = ".workspace.new" // a file that is being written
+	savedDir    = "_saved"         // the go command passes over it
+	format      = 3                // upgrade.go opens format 1, and library.go format 2
 
 	// yours stands in the record for a file that the learner is to write.
 	yours = "yours"
@@ -54,17 +55,13 @@ func open(dir string) (*folder, error) {
 	return f, nil
 }
 
-// record writes the record, by a rename so that it is never half written.
 func (f *folder) record() error {
 	f.Format = format
 	data, err := json.MarshalIndent(f, "", "\t")
 	if err != nil {
 		return err
 	}
-	if err := f.write(recordFile+".new", append(data, '\n')); err != nil {
-		return err
-	}
-	return os.Rename(f.path(recordFile+".new"), f.path(recordFile))
+	return f.write(recordFile, append(data, '\n'))
 }
 
 func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
@@ -74,11 +71,15 @@ func (f *folder) has(name string) bool {
 	return err == nil
 }
 
+// write goes by a rename, since a half-written file would pass for the learner's.
 func (f *folder) write(name string, data []byte) error {
 	if err := os.MkdirAll(f.path(path.Dir(name)), 0o777); err != nil {
 		return err
 	}
-	return os.WriteFile(f.path(name), data, 0o666)
+	if err := os.WriteFile(f.path(scratchFile), data, 0o666); err != nil {
+		return err
+	}
+	return os.Rename(f.path(scratchFile), f.path(name))
 }
 
 // sum identifies a file's text, whatever its line endings.

@@ -2,6 +2,8 @@ package workspace
 
 import (
 	"fmt"
+	"io/fs"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -9,84 +11,79 @@ import (
 	"strings"
 
 	"example.com/timerlab/exercises/internal/catalog"
-	"example.com/timerlab/exercises/internal/gosrc"
 )
 
-// A step is what one start adds to a workspace.
-type step struct {
-	name    string                     // as in step05
-	demo    string                     // the folder of its lesson and its demo
-	folders []string                   // what arrives
-	blank   func(file, fn string) bool // which functions there are left to write
-	shares  bool                       // other steps have files to write in its packages
+// A Step is what one start adds to a workspace.
+type Step struct {
+	Name   string // as in step05
+	Folder string // of its lesson, its packages and its demo
 }
 
-// stepsOf returns the course's steps, in order.
-func stepsOf(c *catalog.Course) []step {
-	var steps []step
+// Steps returns the course's steps in order, with the lessons in final/lessons.
+func Steps(c *catalog.Course) []Step {
+	var steps []Step
 	for _, folder := range c.Steps() {
-		steps = append(steps, step{
-			name: folder[:len("step05")], demo: folder, folders: []string{folder},
-			blank: func(file, _ string) bool { return taught(folder, file) },
-		})
+		steps = append(steps, Step{Name: folder[:len("step05")], Folder: folder})
 	}
-	return append(steps, librarySteps(c)...)
-}
-
-// taught reports whether file is part of what a step's folder teaches, and not the
-// demo, a test's helper, or a stand-in for Linux.
-func taught(folder, file string) bool {
-	inside, ok := strings.CutPrefix(file, folder+"/")
-	dir, base := path.Split(inside)
-	return ok && dir != "" && !strings.HasPrefix(dir, "kit/") && base != "standin.go"
+	lessons, _ := fs.Glob(os.DirFS(c.Root), "final/lessons/[0-9][0-9]-*") // the pattern is well formed
+	for _, folder := range lessons {
+		steps = append(steps, Step{Name: "step" + path.Base(folder)[:len("10")], Folder: folder})
+	}
+	return steps
 }
 
 var stepNumber = regexp.MustCompile(`^(?:step)?(\d\d?)(?:$|\D)`)
 
-// find returns the step that is given as step05, 05, 5 or its folder.
-func find(steps []step, typed string) (step, error) {
+// Find returns the step that is given as step05, 05, 5 or its folder.
+func Find(c *catalog.Course, typed string) (Step, error) {
 	n := 0
 	if m := stepNumber.FindStringSubmatch(path.Base(strings.ReplaceAll(typed, `\`, "/"))); m != nil {
 		n, _ = strconv.Atoi(m[1]) // digits
 	}
 	var names []string
-	for _, s := range steps {
-		if s.name == fmt.Sprintf("step%02d", n) {
+	for _, s := range Steps(c) {
+		if s.Name == fmt.Sprintf("step%02d", n) {
 			return s, nil
 		}
-		names = append(names, s.name)
+		names = append(names, s.Name)
 	}
-	return step{}, fmt.Errorf("there is no step %q; the steps are %s", typed, strings.Join(names, ", "))
+	return Step{}, fmt.Errorf("there is no step %q; the steps are %s", typed, strings.Join(names, ", "))
 }
 
-// blanks returns those of the course's files in which s has something to write,
-// with the bodies taken out.
-func (s step) blanks(course catalog.Tree) (catalog.Tree, error) {
-	blanks := catalog.Tree{}
-	for name, src := range course {
-		if path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
-			continue
-		}
-		f, err := gosrc.Parse(name, src)
-		if err != nil {
-			return nil, err
-		}
-		found := false
-		for _, fn := range f.Funcs() {
-			if s.blank(name, gosrc.FuncName(fn)) {
-				f.SetBody(fn, fmt.Sprintf("panic(notWritten(%q))", gosrc.FuncName(fn)))
-				found = true
+// Work is what a step leaves to write. Its paths start at the root of the course.
+type Work struct {
+	// Packages are the folders that have something to write, each after those that
+	// it imports.
+	Packages []string
+	// Stubs are the files that a learner writes, as they arrive, and the
+	// NotWrittenFile of each package.
+	Stubs catalog.Tree
+}
+
+// Work returns what s leaves to write. That is nothing, for a lesson that is only read.
+func (s Step) Work(c *catalog.Course) (Work, error) {
+	files, err := gather(c, s.Folder)
+	if err != nil {
+		return Work{}, err
+	}
+	stubs := catalog.Tree{}
+	for name, src := range files {
+		if s.teaches(name) && path.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") {
+			if err := addStub(stubs, name, src); err != nil {
+				return Work{}, err
 			}
 		}
-		if !found {
-			continue
-		}
-		if blanks[name], err = gosrc.Tidy(name, f.Bytes()); err != nil {
-			return nil, err
-		}
-		blanks[path.Join(path.Dir(name), notWrittenFile)] = fmt.Appendf(nil, notWritten, f.Name.Name)
 	}
-	return blanks, nil
+	return Work{Packages: packages(files, stubs), Stubs: stubs}, nil
+}
+
+func (s Step) holds(file string) bool { return strings.HasPrefix(file, s.Folder+"/") }
+
+// teaches reports whether file is part of what s teaches, and not the demo, a
+// test's helper, or a stand-in for Linux.
+func (s Step) teaches(file string) bool {
+	dir, base := path.Split(strings.TrimPrefix(file, s.Folder+"/"))
+	return s.holds(file) && dir != "" && !strings.HasPrefix(dir, "kit/") && base != "standin.go"
 }
 
 // packages returns the folders of files, each after those that it imports.
@@ -117,31 +114,3 @@ func packages(course, files catalog.Tree) []string {
 	}
 	return ordered
 }
-
-const notWrittenFile = "notwritten.go"
-
-// notWritten exits where a panic would bury the news under a stack dump, or be
-// recovered by a test.
-const notWritten = `package %s
-
-import (
-	"fmt"
-	"os"
-	"path"
-	"runtime"
-	"sync"
-)
-
-var sayOnce sync.Once
-
-// notWritten stands in for a body that you have yet to write. It names the
-// function and ends the run. Delete this file when nothing calls it.
-func notWritten(name string) string {
-	_, file, line, _ := runtime.Caller(1)
-	sayOnce.Do(func() {
-		fmt.Fprintf(os.Stderr, "%%s/%%s:%%d: write %%s next\n", path.Base(path.Dir(file)), path.Base(file), line, name)
-		os.Exit(1)
-	})
-	return name
-}
-`

@@ -44,33 +44,33 @@ const (
 
 // oldStep returns the step that a workspace of format 1 holds, or the zero step for a
 // newer workspace or an empty folder. Any other folder is an error.
-func (w *Workspace) oldStep() (step, error) {
+func (w *Workspace) oldStep() (Step, error) {
 	if w.Format != 0 {
-		return step{}, nil
+		return Step{}, nil
 	}
 	if mod, err := os.ReadFile(w.path("go.mod")); err == nil && module1.Match(mod) {
 		for _, s := range w.steps {
-			if slices.ContainsFunc(taught1[s.name], w.has) {
+			if slices.ContainsFunc(taught1[s.Name], w.has) {
 				return s, nil
 			}
 		}
 	}
 	entries, err := os.ReadDir(w.dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return step{}, err
+		return Step{}, err
 	}
 	for _, e := range entries {
-		if e.Name() != ".git" && e.Name() != ".DS_Store" {
-			return step{}, fmt.Errorf("the folder %q is not a workspace and is not empty (it holds %s), and nothing in it was touched: name a new one", w.dir, e.Name())
+		if !slices.Contains([]string{".git", ".DS_Store", scratchFile}, e.Name()) {
+			return Step{}, fmt.Errorf("the folder %q is not a workspace and is not empty (it holds %s), and nothing in it was touched: name a new one", w.dir, e.Name())
 		}
 	}
-	return step{}, nil
+	return Step{}, nil
 }
 
 // upgrade saves a copy of a workspace of format 1, and moves the learner's packages
 // into s's folder with only their import paths changed. The demo and the course's
 // tests are left for give to replace.
-func (w *Workspace) upgrade(s step) error {
+func (w *Workspace) upgrade(s Step) error {
 	old := catalog.Tree{}
 	if err := old.Add(w.dir, "."); err != nil {
 		return err
@@ -78,24 +78,24 @@ func (w *Workspace) upgrade(s step) error {
 	// Notes and the like stay where they are. So does what an interrupted upgrade wrote.
 	maps.DeleteFunc(old, func(name string, _ []byte) bool {
 		made := slices.Contains([]string{".go", ".mod", ".sum", ".svg"}, path.Ext(name)) || name == "README.md"
-		return path.Dir(name) == "." && !made || strings.HasPrefix(name, s.demo+"/")
+		return path.Dir(name) == "." && !made || s.holds(name)
 	})
 	saved, err := w.save(old)
 	if err != nil {
 		return err
 	}
 	moved := catalog.Tree{}
-	if s.name == "step08" {
+	if s.Name == "step08" {
 		moved[newerTest] = []byte(newerNote)
 	}
 	for name, data := range old {
-		to := path.Join(s.demo, name)
+		to := path.Join(s.Folder, name)
 		courseTest := strings.HasSuffix(name, "_test.go") && w.files[to] != nil
-		if !taught(s.demo, to) || strings.HasPrefix(name, "trace/") || courseTest {
+		if !s.teaches(to) || strings.HasPrefix(name, "trace/") || courseTest {
 			continue
 		}
 		if path.Ext(name) == ".go" {
-			data = bytes.ReplaceAll(data, []byte(`"workspace/`), []byte(`"`+w.course.Module+"/"+s.demo+"/"))
+			data = bytes.ReplaceAll(data, []byte(`"workspace/`), []byte(`"`+w.course.Module+"/"+s.Folder+"/"))
 			data = catalog.MoveImports(data)
 		}
 		moved[to] = data
@@ -106,12 +106,12 @@ func (w *Workspace) upgrade(s step) error {
 		}
 		delete(w.Files, name)
 	}
-	for _, name := range taught1[s.name] {
-		w.Files[path.Join(s.demo, name)] = yours
+	for _, name := range taught1[s.Name] {
+		w.Files[path.Join(s.Folder, name)] = yours
 	}
 	w.disown(old)
-	w.Started = []string{s.name}
+	w.Started = []string{s.Name}
 	w.News = append(w.News, fmt.Sprintf("This workspace is upgraded. Your packages are now in %s, with today's tests and demo.\n"+
-		"All the old files, with any changes that you made to the tests or the demo, are in %s.", s.demo, saved))
+		"All the old files, with any changes that you made to the tests or the demo, are in %s.", s.Folder, saved))
 	return nil
 }

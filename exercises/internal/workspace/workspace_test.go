@@ -158,7 +158,7 @@ func TestARefusalWritesNothing(t *testing.T) {
 	for want, tc := range map[string]struct{ file, text, step, skip string }{
 		"is not empty":                        {"go.mod", "module other\n", "step05", "tree"},
 		"is damaged":                          {recordFile, "{", "step05", "tree"},
-		"newer course":                        {recordFile, `{"format": 3}`, "step05", "tree"},
+		"newer course":                        {recordFile, `{"format": 4}`, "step05", "tree"},
 		`no step "step40"`:                    {".git/HEAD", "", "step40", "tree"},
 		`no package "tre"; it has aset, tree`: {".git/HEAD", "", "step05", "tre"},
 	} {
@@ -206,7 +206,7 @@ func TestAnUpgradeKeepsEveryLine(t *testing.T) {
 	for name := range files {
 		top[strings.Split(name, "/")[0]] = true
 	}
-	check.Equal(t, "the top level", []string{"README.md", "go.mod", "go.sum", "notes.txt", "step04-list", "step05-set", "step06-cancel"}, slices.Sorted(maps.Keys(top)))
+	check.Equal(t, "the top level", []string{"README.md", "go.mod", "go.sum", "go.work", "notes.txt", "step04-list", "step05-set", "step06-cancel"}, slices.Sorted(maps.Keys(top)))
 }
 
 func TestAFoldersNameStaysOneWordInACommand(t *testing.T) {
