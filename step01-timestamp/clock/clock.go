@@ -10,6 +10,8 @@ import (
 	"example.com/timerlab/step01-timestamp/timestamp"
 )
 
+// The rest of this file arrives finished.
+
 // A Clock tells the time.
 type Clock interface {
 	Now() timestamp.Timestamp

@@ -36,16 +36,6 @@ func Now() Timestamp {
 	return FromTime(start) + Timestamp(time.Since(start).Microseconds())
 }
 
-// FromTime returns the date that t shows, to the microsecond.
-func FromTime(t time.Time) Timestamp {
-	return Timestamp(t.UnixMicro())
-}
-
-// Valid reports whether t is a real time: Earliest or later.
-func (t Timestamp) Valid() bool {
-	return t >= Earliest
-}
-
 // Add returns the time d after t. It rounds up to a whole microsecond, so that
 // a deadline is never early. Like plus, it stops at the ends of the range.
 func (t Timestamp) Add(d time.Duration) Timestamp {
@@ -85,6 +75,18 @@ func (t Timestamp) plus(micros int64) Timestamp {
 		return Never
 	}
 	return max(t+Timestamp(micros), Earliest)
+}
+
+// The rest of this file arrives finished.
+
+// FromTime returns the date that t shows, to the microsecond.
+func FromTime(t time.Time) Timestamp {
+	return Timestamp(t.UnixMicro())
+}
+
+// Valid reports whether t is a real time: Earliest or later.
+func (t Timestamp) Valid() bool {
+	return t >= Earliest
 }
 
 // Sub returns the time from u to t. A gap of more than 292 years gives the

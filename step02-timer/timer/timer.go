@@ -42,6 +42,19 @@ func New(callback func(), when timestamp.Timestamp, interval time.Duration) *Tim
 // Run calls the callback.
 func (t *Timer) Run() { t.callback() }
 
+// Restart prepares a timer that has run. A repeater becomes due one interval
+// after now, so any lateness carries over to all its later runs. A one-shot's
+// deadline becomes invalid.
+func (t *Timer) Restart(now timestamp.Timestamp) {
+	if t.Repeat() {
+		t.expiration = now.Add(t.interval)
+	} else {
+		t.expiration = timestamp.Invalid
+	}
+}
+
+// The rest of this file arrives finished.
+
 // Expiration returns the timer's deadline.
 func (t *Timer) Expiration() timestamp.Timestamp { return t.expiration }
 
@@ -54,17 +67,6 @@ func (t *Timer) Repeat() bool { return t.interval > 0 }
 // Sequence returns a number that no other timer has. A timer created later has
 // a larger one.
 func (t *Timer) Sequence() int64 { return t.sequence }
-
-// Restart prepares a timer that has run. A repeater becomes due one interval
-// after now, so any lateness carries over to all its later runs. A one-shot's
-// deadline becomes invalid.
-func (t *Timer) Restart(now timestamp.Timestamp) {
-	if t.Repeat() {
-		t.expiration = now.Add(t.interval)
-	} else {
-		t.expiration = timestamp.Invalid
-	}
-}
 
 // NumCreated returns how many timers the program has created.
 func NumCreated() int64 { return numCreated.Load() }

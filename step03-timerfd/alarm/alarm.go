@@ -19,6 +19,8 @@ type Alarm interface {
 	Read() error
 }
 
+// The rest of this file arrives finished.
+
 // ErrSpinning is RunFor's report of what would otherwise be an endless loop.
 var ErrSpinning = errors.New("alarm: still ringing, and no time passes: was it read, and was all that is due taken?")
 

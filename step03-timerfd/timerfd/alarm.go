@@ -52,6 +52,8 @@ func (a *Alarm) Read() error {
 	return err
 }
 
+// The rest of this file arrives finished.
+
 // FD returns the descriptor, for a poller to watch.
 func (a *Alarm) FD() int { return a.timer.FD() }
 

@@ -24,13 +24,6 @@ const (
 	Realtime ClockID = unix.CLOCK_REALTIME
 )
 
-// Now reads a kernel clock with clock_gettime, as the time since its zero.
-func Now(id ClockID) (time.Duration, error) {
-	var ts unix.Timespec
-	err := unix.ClockGettime(int32(id), &ts)
-	return time.Duration(ts.Nano()), os.NewSyscallError("clock_gettime", err)
-}
-
 // A Spec is a timer's setting: the kernel's itimerspec.
 type Spec struct {
 	Value    time.Duration // the first expiration; zero disarms the timer
@@ -53,25 +46,17 @@ func Create(id ClockID) (*Timerfd, error) {
 	return &Timerfd{fd: fd}, nil
 }
 
-// FD returns the descriptor, for a poller to watch.
-func (t *Timerfd) FD() int { return t.fd }
-
 // Set arms the timer to expire s.Value from now, and returns the old setting.
 // Expirations that have not been read are forgotten.
 func (t *Timerfd) Set(s Spec) (old Spec, err error) {
 	return t.settime(0, s)
 }
 
-// SetAbsolute is Set with the flag TFD_TIMER_ABSTIME: s.Value is a reading of
-// the timer's clock, as Now returns it.
-func (t *Timerfd) SetAbsolute(s Spec) (old Spec, err error) {
-	return t.settime(unix.TFD_TIMER_ABSTIME, s)
-}
-
-// settime calls timerfd_settime. It converts each duration d with
-// unix.TimeToTimespec(time.Unix(0, int64(d))), which refuses a value that
-// NsecToTimespec would cut short on a 32-bit system.
+// settime calls timerfd_settime, and returns the old setting. A duration that
+// the kernel's seconds cannot hold, on a 32-bit system, is an error.
 func (t *Timerfd) settime(flags int, s Spec) (Spec, error) {
+	// Recipe: convert each duration d with unix.TimeToTimespec(time.Unix(0, int64(d))),
+	// which refuses what NsecToTimespec would cut short. toSpec converts back.
 	value, err1 := unix.TimeToTimespec(time.Unix(0, int64(s.Value)))
 	interval, err2 := unix.TimeToTimespec(time.Unix(0, int64(s.Interval)))
 	var old unix.ItimerSpec
@@ -80,18 +65,6 @@ func (t *Timerfd) settime(flags int, s Spec) (Spec, error) {
 		err = unix.TimerfdSettime(t.fd, flags, &unix.ItimerSpec{Value: value, Interval: interval}, &old)
 	}
 	return toSpec(old), os.NewSyscallError("timerfd_settime", err)
-}
-
-// Get returns the time left and the interval, from timerfd_gettime.
-func (t *Timerfd) Get() (Spec, error) {
-	var current unix.ItimerSpec
-	err := unix.TimerfdGettime(t.fd, &current)
-	return toSpec(current), os.NewSyscallError("timerfd_gettime", err)
-}
-
-// toSpec converts the kernel's seconds and nanoseconds to durations.
-func toSpec(s unix.ItimerSpec) Spec {
-	return Spec{Value: time.Duration(s.Value.Nano()), Interval: time.Duration(s.Interval.Nano())}
 }
 
 // Read returns how often the timer has expired since it was last read or set,
@@ -111,4 +84,34 @@ func (t *Timerfd) Close() error {
 	fd := t.fd
 	t.fd = -1
 	return os.NewSyscallError("close", unix.Close(fd))
+}
+
+// The rest of this file arrives finished.
+
+// FD returns the descriptor, for a poller to watch.
+func (t *Timerfd) FD() int { return t.fd }
+
+// Now reads a kernel clock with clock_gettime, as the time since its zero.
+func Now(id ClockID) (time.Duration, error) {
+	var ts unix.Timespec
+	err := unix.ClockGettime(int32(id), &ts)
+	return time.Duration(ts.Nano()), os.NewSyscallError("clock_gettime", err)
+}
+
+// SetAbsolute is Set with the flag TFD_TIMER_ABSTIME: s.Value is a reading of
+// the timer's clock, as Now returns it.
+func (t *Timerfd) SetAbsolute(s Spec) (old Spec, err error) {
+	return t.settime(unix.TFD_TIMER_ABSTIME, s)
+}
+
+// Get returns the time left and the interval, from timerfd_gettime.
+func (t *Timerfd) Get() (Spec, error) {
+	var current unix.ItimerSpec
+	err := unix.TimerfdGettime(t.fd, &current)
+	return toSpec(current), os.NewSyscallError("timerfd_gettime", err)
+}
+
+// toSpec converts the kernel's seconds and nanoseconds to durations.
+func toSpec(s unix.ItimerSpec) Spec {
+	return Spec{Value: time.Duration(s.Value.Nano()), Interval: time.Duration(s.Interval.Nano())}
 }

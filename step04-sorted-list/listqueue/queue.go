@@ -103,6 +103,8 @@ func (q *Queue) Remove(t *timer.Timer) bool {
 	return true
 }
 
+// The rest of this file arrives finished.
+
 // Len returns the number of timers in the list.
 func (q *Queue) Len() int { return len(q.timers) }
 

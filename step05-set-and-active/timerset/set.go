@@ -96,9 +96,6 @@ func (s *Set) Earliest() (timestamp.Timestamp, bool) {
 	return first.Expiration, ok
 }
 
-// Len returns the number of timers.
-func (s *Set) Len() int { return s.timers.Len() }
-
 // assertSameSize panics with "timerset: the two containers disagree" if their
 // sizes differ. That stops the program at the mistake, and not hours later when
 // a cancelled timer fires. Each method that changes them ends by calling it.
@@ -107,6 +104,11 @@ func (s *Set) assertSameSize() {
 		panic("timerset: the two containers disagree")
 	}
 }
+
+// The rest of this file arrives finished.
+
+// Len returns the number of timers.
+func (s *Set) Len() int { return s.timers.Len() }
 
 // A Snapshot is a copy of both containers, for looking at.
 type Snapshot struct {

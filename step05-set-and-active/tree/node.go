@@ -1,5 +1,7 @@
 package tree
 
+// The rest of this file arrives finished.
+
 // A node has all smaller values on its left and all larger ones on its right.
 type node[T any] struct {
 	value       T

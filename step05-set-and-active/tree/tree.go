@@ -19,12 +19,6 @@ func New[T any](compare func(a, b T) int) *Set[T] {
 	return &Set[T]{compare: compare}
 }
 
-// Len returns the number of values.
-func (s *Set[T]) Len() int { return s.size }
-
-// Height returns the number of nodes on the longest path from the root.
-func (s *Set[T]) Height() int { return height(s.root) }
-
 // Insert adds v and reports true, unless an equal value is there already.
 func (s *Set[T]) Insert(v T) bool {
 	before := s.size
@@ -101,6 +95,14 @@ func (s *Set[T]) TakeBefore(sentry T) []T {
 		taken = append(taken, v)
 	}
 }
+
+// The rest of this file arrives finished.
+
+// Len returns the number of values.
+func (s *Set[T]) Len() int { return s.size }
+
+// Height returns the number of nodes on the longest path from the root.
+func (s *Set[T]) Height() int { return height(s.root) }
 
 // All yields the values in order. The set must not change meanwhile.
 func (s *Set[T]) All() iter.Seq[T] {

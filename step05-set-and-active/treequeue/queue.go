@@ -70,6 +70,8 @@ func (q *Queue) reset(now timestamp.Timestamp) error {
 	return nil
 }
 
+// The rest of this file arrives finished.
+
 // Len returns the number of timers in the set.
 func (q *Queue) Len() int { return q.set.Len() }
 

@@ -96,6 +96,8 @@ func (q *Muduo) reset(now timestamp.Timestamp) error {
 	return nil
 }
 
+// The rest of this file arrives finished.
+
 // Len returns the number of timers in the set.
 func (q *Muduo) Len() int { return q.set.Len() }
 

@@ -30,9 +30,6 @@ func New() (*Eventfd, error) {
 	return &Eventfd{fd: fd}, nil
 }
 
-// FD returns the descriptor, for a poller to watch.
-func (e *Eventfd) FD() int { return e.fd }
-
 // Wake adds 1 to the counter, by writing it as 8 bytes in the machine's own byte
 // order, under the lock. After Close it does nothing.
 func (e *Eventfd) Wake() {
@@ -66,3 +63,8 @@ func (e *Eventfd) Close() error {
 	e.fd = -1
 	return os.NewSyscallError("close", unix.Close(fd))
 }
+
+// The rest of this file arrives finished.
+
+// FD returns the descriptor, for a poller to watch.
+func (e *Eventfd) FD() int { return e.fd }

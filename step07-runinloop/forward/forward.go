@@ -80,6 +80,8 @@ func (q *TimerQueue) land(id timerset.ID) bool {
 	return was
 }
 
+// The rest of this file arrives finished.
+
 // InFlight returns the IDs in flight in ascending order, for looking at.
 func (q *TimerQueue) InFlight() []timerset.ID {
 	q.mu.Lock()

@@ -76,18 +76,6 @@ func (l *EventLoop) IsInLoopThread() bool {
 	return l.owner.Load() == goroutineID()
 }
 
-// goroutineID returns the caller's number, which is never 0 and never reused. Go
-// shows it only in the first line of runtime.Stack: "goroutine 18 [running]:".
-func goroutineID() int64 {
-	buf := make([]byte, 64)
-	words := strings.Fields(string(buf[:runtime.Stack(buf, false)]))
-	id, err := strconv.ParseInt(words[1], 10, 64)
-	if err != nil {
-		panic(err)
-	}
-	return id
-}
-
 // AssertInLoopThread panics with "loop: called from outside the loop's thread"
 // unless IsInLoopThread. It turns a rare data race into a certain failure.
 func (l *EventLoop) AssertInLoopThread() {
@@ -147,12 +135,6 @@ func (l *EventLoop) Fail(err error) {
 	l.QueueInLoop(func() { l.quit, l.err = true, errors.Join(l.err, err) })
 }
 
-// Poller returns the poller, after asserting that the caller is the loop.
-func (l *EventLoop) Poller() *poller.Poller {
-	l.AssertInLoopThread()
-	return l.poller
-}
-
 // Watch adds ch to the poller by way of RunInLoop. An error goes to Fail.
 func (l *EventLoop) Watch(ch *poller.Channel) {
 	l.RunInLoop(func() {
@@ -162,13 +144,6 @@ func (l *EventLoop) Watch(ch *poller.Channel) {
 	})
 }
 
-// Pending returns the number of functors waiting, for looking at.
-func (l *EventLoop) Pending() int {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return len(l.pendingFunctors)
-}
-
 // Close releases the eventfd and the poller. While the loop is running it
 // returns ErrRunning instead.
 func (l *EventLoop) Close() error {
@@ -176,4 +151,31 @@ func (l *EventLoop) Close() error {
 		return ErrRunning
 	}
 	return errors.Join(l.wakeup.Close(), l.poller.Close())
+}
+
+// The rest of this file arrives finished.
+
+// goroutineID returns the caller's number, which is never 0 and never reused. Go
+// shows it only in the first line of runtime.Stack: "goroutine 18 [running]:".
+func goroutineID() int64 {
+	buf := make([]byte, 64)
+	words := strings.Fields(string(buf[:runtime.Stack(buf, false)]))
+	id, err := strconv.ParseInt(words[1], 10, 64)
+	if err != nil {
+		panic(err)
+	}
+	return id
+}
+
+// Poller returns the poller, after asserting that the caller is the loop.
+func (l *EventLoop) Poller() *poller.Poller {
+	l.AssertInLoopThread()
+	return l.poller
+}
+
+// Pending returns the number of functors waiting, for looking at.
+func (l *EventLoop) Pending() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return len(l.pendingFunctors)
 }

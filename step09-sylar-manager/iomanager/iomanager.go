@@ -62,10 +62,12 @@ func (m *IOManager) Stop() {
 	m.wakeup.Wake()
 }
 
-// Poller returns the poller. Use it before Run, or from a handler or callback.
-func (m *IOManager) Poller() *poller.Poller { return m.poller }
-
 // Close releases the eventfd and the poller. Call it after Run has returned.
 func (m *IOManager) Close() error {
 	return errors.Join(m.wakeup.Close(), m.poller.Close())
 }
+
+// The rest of this file arrives finished.
+
+// Poller returns the poller. Use it before Run, or from a handler or callback.
+func (m *IOManager) Poller() *poller.Poller { return m.poller }

@@ -103,13 +103,6 @@ func (m *Manager) GetNextTimer() (time.Duration, bool) {
 	return max(first.next.Sub(m.now()), 0), true
 }
 
-// HasTimer reports whether any timer is waiting.
-func (m *Manager) HasTimer() bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.timers.Len() > 0
-}
-
 // ListExpiredCallbacks takes out the timers that are due at or before now, and
 // returns their run methods in order, for the caller to call where it likes.
 // Recurring timers go straight back in, due one period from now.
@@ -143,6 +136,15 @@ func (m *Manager) detectClockRollover(reading timestamp.Timestamp) time.Duration
 	back := max(m.previousTime.Sub(reading), 0)
 	m.previousTime = reading
 	return back
+}
+
+// The rest of this file arrives finished.
+
+// HasTimer reports whether any timer is waiting.
+func (m *Manager) HasTimer() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.timers.Len() > 0
 }
 
 // A Snapshot is a copy of a manager's state, for looking at.
