@@ -89,11 +89,7 @@ func TestEachKindOfDriftIsCaught(t *testing.T) {
 		{"break shows nothing", lessonName, `new="u != t"`, `new="t == u"`, "changes nothing", forAuthor},
 
 		{"no diagram", lessonName, "![A batch](img/batch.svg)", "", "needs a diagram", forAuthor},
-		{"too much Go", "step01-demo/more/more.go", "", strings.Repeat("\n", maxLines), "a step has at most 800", forAuthor},
 		{"scenario refused", lessonName, "", "<!-- scenario: go run . -->\n```text\nwait\n```\n", `cannot play "wait"`, forAuthor},
-		{"too short", lessonName, strings.Repeat("word ", 200), "", "words of prose", forAuthor},
-		{"too much code", lessonName, "", "```sh\n" + strings.Repeat("more ", maxWordsInAll) + "\n```\n", "code included", forAuthor},
-		{"too long", lessonName, "", strings.Repeat("more ", 600), "words of prose", forAuthor},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			f := newFixture(t)
@@ -116,7 +112,6 @@ func TestHarmlessChangesPassAndRewriteNothing(t *testing.T) {
 	for _, tt := range []struct{ name, file, old, new string }{
 		{"a timing, its unit and its padding", outputName, "~1.25ms  100", "~980 µs      100"},
 		{"code that is not quoted", sourceName, "not the method", "something else"},
-		{"a long code block is not prose", lessonName, "", "```sh\n" + strings.Repeat("more ", 600) + "\n```\n"},
 		{"a # that is no comment", "README.md", "", "```sh\necho ' #a' \"\\\" #b\" \\#c $# x.html#d\n```\n"},
 		{"a marker shown in a block", "README.md", "", "```md\n<!-- code: gone.go -->\n[x](gone)\n```\n"},
 		{"Go in an exercise", "exercises/practice/01a-one/README.md", "", "```go\nx()\n```\n"},

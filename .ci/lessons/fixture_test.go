@@ -84,7 +84,7 @@ This is no link: '[x](nowhere)'. <!-- Nor is [this](nowhere). -->
 <!-- svg: go run ./step01... img/batch.svg -->
 ![A batch](img/batch.svg)
 
-`+strings.Repeat("word ", 1000)+`
+A few words.
 
 ## The code
 

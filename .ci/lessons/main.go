@@ -86,9 +86,7 @@
 // Every relative link and anchor must resolve, and no command block may hold a
 // comment. A lesson, the README.md of stepNN-* or final/lessons/NN-*, must link
 // the file to read, give its start command, and have the ten sections of shape.go in
-// order, a diagram, about 1,000 to 1,500 words of prose, and at most 2,300 with the
-// code; -v counts both.
-// Its folder may hold at most 800 lines of Go, beside the tests and their helpers in kit.
+// order, and a diagram.
 package main
 
 import (
@@ -103,7 +101,7 @@ import (
 func main() {
 	c := newChecker(".")
 	flag.BoolVar(&c.update, "update", false, "rewrite excerpts, output, pictures and exercise lists")
-	verbose := flag.Bool("v", false, "print each command, and each lesson's word count")
+	verbose := flag.Bool("v", false, "print each command")
 	flag.Parse()
 	if *verbose {
 		c.log = os.Stderr

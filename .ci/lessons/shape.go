@@ -1,11 +1,9 @@
 package main
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 var lessonRE = regexp.MustCompile(`^(?:step|final/lessons/)(\d\d)-[^/]+/README\.md$`)
@@ -17,12 +15,6 @@ func stepOf(name string) string {
 	}
 	return ""
 }
-
-// The course aims at 1,000 to 1,500 words a lesson. These leave some room.
-const minWords, maxWords = 950, 1600
-
-// maxWordsInAll limits the whole file, code included, as wc -w counts it.
-const maxWordsInAll = 2300
 
 // sections is the shape of a lesson: each heading, and what must stand under it.
 var sections = []struct {
@@ -42,10 +34,7 @@ var sections = []struct {
 	{[]string{"The next limit"}, "some text", regexp.MustCompile(`\w`)},
 }
 
-var (
-	imageRE = regexp.MustCompile(`!\[[^\]]+\]\([^)]+\)|<img\s[^>]*alt="[^"]`)
-	tagRE   = regexp.MustCompile(`</?[a-z]+[^>]*>`)
-)
+var imageRE = regexp.MustCompile(`!\[[^\]]+\]\([^)]+\)|<img\s[^>]*alt="[^"]`)
 
 // checkShape reports where a lesson departs from the shape that all share.
 func (c *checker) checkShape(p *page) {
@@ -61,18 +50,9 @@ func (c *checker) checkShape(p *page) {
 	}
 	checkSections(p)
 	c.checkBlind(p)
-	c.checkSize(p)
 	drawn := func(b block) bool { return b.lang == "mermaid" || b.marked == "diagram" }
 	if !slices.ContainsFunc(p.blocks, drawn) && !imageRE.MatchString(strings.Join(p.prose, "\n")) {
 		p.errorf(0, "a lesson needs a diagram: an image with alt text, a mermaid block or a <!-- diagram --> block")
-	}
-	n, inAll := countWords(p), len(strings.Fields(text))
-	_, _ = fmt.Fprintf(c.log, "%s: %d words of prose, %d in all\n", p.name, n, inAll)
-	if inAll > maxWordsInAll {
-		p.errorf(0, "%d words in all, code included; a lesson has at most %d", inAll, maxWordsInAll)
-	}
-	if n < minWords || n > maxWords {
-		p.errorf(0, "%d words of prose; a lesson has %d to %d", n, minWords, maxWords)
 	}
 }
 
@@ -104,24 +84,4 @@ func checkSections(p *page) {
 	if len(starts) > len(sections) {
 		p.errorf(starts[len(sections)], "a lesson ends with %q", sections[len(sections)-1].titles[0])
 	}
-}
-
-// countWords counts what the author wrote for reading: no code blocks, markup
-// or generated lines.
-func countWords(p *page) int {
-	lines := slices.Clone(p.prose)
-	for _, m := range p.markers {
-		clear(lines[m.line:m.end])
-	}
-	text := strings.Join(lines, "\n")
-	for _, markup := range []*regexp.Regexp{imageRE, targetRE, tagRE} {
-		text = markup.ReplaceAllString(text, " ")
-	}
-	n := 0
-	for word := range strings.FieldsSeq(text) {
-		if strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-			n++
-		}
-	}
-	return n
 }
