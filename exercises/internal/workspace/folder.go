@@ -33,6 +33,9 @@ type folder struct {
 	Format  int               `json:"format"`  // 0 if there is no record yet
 	Started []string          `json:"started"` // the steps that the learner has asked for
 	Files   map[string]string `json:"files"`   // by path: yours, or the sum of what was given
+
+	// Untold is news of what was moved, kept until a start gets far enough to tell it.
+	Untold []string `json:"untold,omitempty"`
 }
 
 // open reads dir's record, if it has one.

@@ -37,7 +37,7 @@ func (w *Workspace) retireLibrary() error {
 	maps.DeleteFunc(w.Files, func(name, _ string) bool { return strings.HasPrefix(name, libraryDir) })
 	w.disown(old)
 	w.Started = slices.DeleteFunc(w.Started, inLibrary)
-	w.News = append(w.News, fmt.Sprintf("Steps 10 to 12 now have packages of their own: start %s to write them. The library here is today's.\n"+
+	w.Untold = append(w.Untold, fmt.Sprintf("Steps 10 to 12 now have packages of their own: start %s to write them. The library here is today's.\n"+
 		"All that you had in %s is in a copy of the old workspace, where it builds and runs as before:\n\n"+
 		"    go -C %s test ./%[2]s...", firstLibraryStep, libraryDir, quote(saved)))
 	return nil

@@ -111,7 +111,7 @@ func (w *Workspace) upgrade(s Step) error {
 	}
 	w.disown(old)
 	w.Started = []string{s.Name}
-	w.News = append(w.News, fmt.Sprintf("This workspace is upgraded. Your packages are now in %s, with today's tests and demo.\n"+
+	w.Untold = append(w.Untold, fmt.Sprintf("This workspace is upgraded. Your packages are now in %s, with today's tests and demo.\n"+
 		"All the old files, with any changes that you made to the tests or the demo, are in %s.", s.Folder, saved))
 	return nil
 }

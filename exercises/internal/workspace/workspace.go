@@ -80,6 +80,7 @@ func Start(c *catalog.Course, dir, stepName string, skip []string) (*Workspace, 
 	if err := w.give(w.files); err != nil {
 		return nil, err
 	}
+	w.News, w.Untold = w.Untold, nil
 	return w, w.record()
 }
 
@@ -151,7 +152,7 @@ func (w *Workspace) takeBack(pkg string, stubs catalog.Tree) error {
 		if err != nil {
 			return err
 		}
-		w.News = append(w.News, fmt.Sprintf("What you had written of %s is now in %s.", path.Base(pkg), saved))
+		w.Untold = append(w.Untold, fmt.Sprintf("What you had written of %s is now in %s.", path.Base(pkg), saved))
 	}
 	maps.DeleteFunc(w.Files, func(name, _ string) bool { return path.Dir(name) == pkg })
 	w.disown(present)

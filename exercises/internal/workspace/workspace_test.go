@@ -31,6 +31,13 @@ var course = map[string]string{
 	tests:                              "package tree\n\nfunc helper() {}\n",
 	set:                                "package aset\n\nimport \"m/step05-set/tree\"\n\nfunc Len() int { return tree.Len() }\n",
 	"step06-cancel/queue/queue.go":     "package queue\n\nfunc Len() int { return 6 }\n",
+
+	"final/lessons/10-slab/slab/slab.go": "package slab\n\nfunc Len() int { return 10 }\n",
+	"final/lessons/11-tour/main.go":      "package main\n\nimport _ \"m/final/extra\"\n",
+	"final/extra/extra.go":               "package extra\n",
+	"final/timer/timer.go":               "package timer\n\nimport _ \"m/final/internal/core\"\n",
+	"final/timer/timer_test.go":          "package timer\n",
+	"final/internal/core/heap.go":        "package core\n\nfunc today() {}\n",
 }
 
 // A rig is a tiny course, and a folder for its workspace.
