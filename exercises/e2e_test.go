@@ -1,9 +1,9 @@
 //go:build e2e && linux
 
-// These tests use the real course, a real sandbox and a good many compilations,
-// so a plain "go test" leaves them out:
+// The tests that start the compiler take minutes, so a plain "go test" leaves
+// them out:
 //
-//	go test -tags e2e -run EndToEnd ./exercises
+//	go test -tags e2e ./exercises/...
 
 package main
 

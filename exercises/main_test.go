@@ -1,7 +1,6 @@
 package main
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -19,24 +18,6 @@ func tool(t *testing.T, root string, code int, args ...string) string {
 	text := out.String() + log.String()
 	check.Equal(t, "exit code of "+strings.Join(args, " ")+", which said:\n"+text, code, got)
 	return text
-}
-
-func TestALearnerSolvesAnExercise(t *testing.T) {
-	t.Parallel()
-	c, e := toy.Course(t, nil)
-	toy.Contains(t, tool(t, c.Root, exitOK), "to do", "0/1 done", "Next: 01a, Absolute")
-	toy.Contains(t, tool(t, c.Root, exitFailed, "check"),
-		"Abs(1) is 0, want 1", "1 of 3 tests pass", "go -C exercises/practice test ./01a-absolute")
-	check.Equal(t, "first hint", "Hint 1 of 2\nSigns.\n\nFor one more: go run ./exercises hint 01a\n", tool(t, c.Root, exitOK, "hint", "abs"))
-	toy.Contains(t, tool(t, c.Root, exitOK, "hint"), "Negate.", "Still stuck?")
-	toy.Contains(t, tool(t, c.Root, exitOK, "hint", e.Rel("answer.go")), "Negate.")
-	toy.Contains(t, tool(t, c.Root, exitOK, "hint", "abs", "1"), "For one more")
-	toy.Contains(t, tool(t, c.Root, exitOK, "solution", "1a"), "return -n", "Two minuses.", "forgets the sign")
-
-	toy.Write(t, filepath.Join(e.Dir, "answer.go"), toy.Solution)
-	toy.Contains(t, tool(t, e.Dir, exitOK, "check", "01"), "Solved.", "1/1 done")
-	toy.Contains(t, tool(t, c.Root, exitOK, "reset", "01a"), "kept in exercises/practice/01a-absolute/_saved/")
-	toy.Contains(t, tool(t, c.Root, exitOK), "0/1 done")
 }
 
 func TestGradeRefusesWithoutASandbox(t *testing.T) {

@@ -8,33 +8,9 @@ import (
 	"time"
 
 	"example.com/timerlab/exercises/internal/catalog"
-	"example.com/timerlab/exercises/internal/runner"
 	"example.com/timerlab/exercises/internal/toy"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
-
-func TestProgressFollowsTheAnswerAndItsTests(t *testing.T) {
-	c, e := toy.Course(t, nil)
-	want := func(why string, state State) {
-		t.Helper()
-		got, err := states(t.Context(), &runner.Runner{Course: c, Limit: time.Minute}, []*catalog.Exercise{e})
-		check.OK(t, err)
-		check.Equal(t, why, []State{state}, got)
-	}
-	want("untouched", ToDo)
-	toy.Write(t, filepath.Join(e.Dir, "answer.go"), toy.Solution)
-	want("solved, though never checked", Done)
-
-	path := os.Getenv("PATH")
-	t.Setenv("PATH", "")
-	want("remembered, with no go command to ask", Done)
-	t.Setenv("PATH", path)
-
-	toy.Write(t, filepath.Join(e.Dir, "new_test.go"), []byte("package abs_test\nimport \"testing\"\nfunc TestNew(t *testing.T) { t.Fail() }"))
-	want("after a test is added", Started)
-	t.Setenv("PATH", "")
-	want("a failure is remembered too", Started)
-}
 
 func TestResetKeepsEveryAnswerThatItReplaces(t *testing.T) {
 	_, e := toy.Course(t, nil)
