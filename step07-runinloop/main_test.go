@@ -3,9 +3,12 @@ package main
 import (
 	"testing"
 
+	"example.com/timerlab/.kit/locktest"
 	"example.com/timerlab/.kit/playtest"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
+
+func init() { locktest.StopEarly() }
 
 func TestTheLoopEndsTheRaceAndTheInFlightSetSavesTheCancel(t *testing.T) {
 	scenes := playtest.Scenes(t, step)

@@ -3,9 +3,12 @@ package main
 import (
 	"testing"
 
+	"example.com/timerlab/.kit/locktest"
 	"example.com/timerlab/.kit/playtest"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
+
+func init() { locktest.StopEarly() }
 
 func TestADelayIsNotADeadline(t *testing.T) {
 	check.Prints(t, byHand, "the 50ms timer runs after ~", "its deadline was 19700101 00:00:50")

@@ -4,10 +4,13 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/timerlab/.kit/locktest"
 	"example.com/timerlab/.kit/playtest"
 	"example.com/timerlab/.kit/trace"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
+
+func init() { locktest.StopEarly() }
 
 func TestRefreshCreatesNoTimers(t *testing.T) {
 	check.Prints(t, keepAlives(10, 500), "cancel and add 500 timers created, ~ a message", "Refresh 10 timers created, ~ a message")

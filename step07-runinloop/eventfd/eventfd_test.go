@@ -3,9 +3,12 @@ package eventfd
 import (
 	"testing"
 
+	"example.com/timerlab/.kit/locktest"
 	"example.com/timerlab/step01-timestamp/kit/check"
 	"example.com/timerlab/step03-timerfd/poller"
 )
+
+func init() { locktest.StopEarly() }
 
 func readable(t *testing.T, e *Eventfd) (yes bool) {
 	p, err := poller.New()

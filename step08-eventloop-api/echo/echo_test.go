@@ -6,9 +6,12 @@ import (
 	"testing"
 	"time"
 
+	"example.com/timerlab/.kit/locktest"
 	"example.com/timerlab/.kit/manualloop"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
+
+func init() { locktest.StopEarly() }
 
 const (
 	idle     = time.Minute

@@ -7,12 +7,15 @@ import (
 	"time"
 
 	"example.com/timerlab/.kit/background"
+	"example.com/timerlab/.kit/locktest"
 	"example.com/timerlab/.kit/manualloop"
 	"example.com/timerlab/step01-timestamp/clock"
 	"example.com/timerlab/step01-timestamp/kit/check"
 	"example.com/timerlab/step01-timestamp/timestamp"
 	"example.com/timerlab/step08-eventloop-api/eventloop"
 )
+
+func init() { locktest.StopEarly() }
 
 const ms = time.Millisecond
 

@@ -9,12 +9,15 @@ import (
 	"time"
 
 	"example.com/timerlab/.kit/fdtest"
+	"example.com/timerlab/.kit/locktest"
 	"example.com/timerlab/step01-timestamp/clock"
 	"example.com/timerlab/step01-timestamp/kit/check"
 	"example.com/timerlab/step01-timestamp/timestamp"
 	"example.com/timerlab/step03-timerfd/poller"
 	"example.com/timerlab/step07-runinloop/eventfd"
 )
+
+func init() { locktest.StopEarly() }
 
 func open() (*IOManager, error) { return New(clock.System{}) }
 

@@ -200,6 +200,7 @@ func TestBadArgumentsPanicAtTheCall(t *testing.T) {
 	check.Panics(t, "non-positive period", func() { r.AddTimer(0, r.note(""), true) })
 	tm := r.AddTimer(ms, r.note("R"), true)
 	check.Panics(t, "non-positive period", func() { tm.Reset(0, true) })
+	r.expectUnlocked("panic")
 	r.expect(ms, "R@1ms")
 }
 
