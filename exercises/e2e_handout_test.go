@@ -132,8 +132,15 @@ func TestAnUpdateLosesNoAnswer(t *testing.T) {
 	toy.Contains(t, tool(t, student, exitOK, "check", "01a"), "Solved.")
 
 	toy.Write(t, filepath.Join(student, catalog.Practice, "02a-next/answer.go"), []byte("package next\nfunc Abs(n int) int { return n }"))
-	tool(t, student, exitOK, "pack", packed)
-	check.Equal(t, "packed", []string{catalog.Practice + "/02a-next/answer.go"}, unzip(t, packed, t.TempDir()))
+	pack := func(meantFor string) {
+		t.Helper()
+		toy.Contains(t, tool(t, student, exitOK, "pack", packed), "hw1: 01a-absolute passes", "hw2: 02a-next does not pass")
+		check.Equal(t, "packed", []string{answerPath, catalog.Practice + "/02a-next/answer.go"}, unzip(t, packed, t.TempDir()))
+		toy.Contains(t, read(t, packed)+"$", "format 1\nassignment "+meantFor+"$")
+	}
+	pack("hw2")
+	handOut("hw1") // a correction
+	pack("hw2\nassignment hw1")
 }
 
 // unzip unpacks over whatever dir holds, and returns the zip's paths.

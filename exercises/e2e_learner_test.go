@@ -54,3 +54,27 @@ func TestProgressFollowsTheAnswerAndItsTests(t *testing.T) {
 	t.Setenv("PATH", "")
 	want("a failure is remembered too", Started)
 }
+
+func TestAnExercisesFolderMayBeALink(t *testing.T) {
+	t.Parallel()
+	c, e := toy.Course(t, catalog.Tree{"answer.go": toy.Answer("return 1 / n")})
+	elsewhere := filepath.Join(t.TempDir(), "synced")
+	check.OK(t, os.Rename(e.Dir, elsewhere))
+	if err := os.Symlink(elsewhere, e.Dir); err != nil {
+		t.Skipf("this account cannot make links: %v", err)
+	}
+	toy.Contains(t, tool(t, c.Root, exitFailed, "check"), "in Abs at answer.go:4")
+	packed := filepath.Join(t.TempDir(), "answers.zip")
+	tool(t, c.Root, exitOK, "pack", packed)
+	check.Equal(t, "packed", []string{answerPath}, unzip(t, packed, t.TempDir()))
+
+	check.OK(t, os.RemoveAll(elsewhere))
+	toy.Contains(t, tool(t, c.Root, exitError, "pack", packed), toy.Name+" leads nowhere")
+}
+
+func TestCheckBuildsWhereTheGoCommandWould(t *testing.T) {
+	c, _ := toy.Course(t, catalog.Tree{"answer.go": toy.Solution})
+	t.Setenv("GOTMPDIR", t.TempDir())
+	t.Setenv("TMPDIR", c.Path("no-such-folder"))
+	toy.Contains(t, tool(t, c.Root, exitOK, "check", "01a"), "Solved.")
+}

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -59,7 +57,7 @@ func (a *app) grade(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	assignment, whole, err := a.chooseAssignment(class.Assignments(), args[1:])
+	assignment, whole, err := a.chooseAssignment(class.Submissions, args[1:])
 	if err != nil {
 		return err
 	}
@@ -80,8 +78,7 @@ func (a *app) grade(ctx context.Context, args []string) error {
 	}
 
 	earlier, err := grade.WriteFeedback(class.FeedbackDir, students, func(exercise string) bool {
-		_, assigned := whole.Points[exercise]
-		return len(args) > 1 && (assigned || whole.Points == nil)
+		return len(args) > 1 && (whole.Has(exercise) || whole.Points == nil)
 	})
 	if err := errors.Join(write(a.out, students), err); err != nil {
 		return err
@@ -112,42 +109,6 @@ func (a *app) chooseJail(ctx context.Context) (err error) {
 	return err
 }
 
-// chooseAssignment returns what to grade, and the recorded assignment that this
-// is all or part of, if there is one. packedFor is what students' zips name.
-func (a *app) chooseAssignment(packedFor, names []string) (chosen, whole catalog.Assignment, err error) {
-	recorded, err := a.course.Assignments()
-	if err != nil {
-		return chosen, whole, err
-	}
-	all := slices.Sorted(maps.Keys(recorded))
-	candidates := all
-	if a.assignment != "" {
-		candidates = []string{a.assignment}
-	} else if len(packedFor) > 0 {
-		candidates = packedFor
-	}
-	for _, name := range candidates {
-		// An update may have been handed out under another name.
-		if r, ok := recorded[name]; !ok || whole.Points != nil && !maps.Equal(r.Points, whole.Points) {
-			whole = catalog.Assignment{}
-			break
-		}
-		whole = recorded[name]
-	}
-	switch {
-	case whole.Points == nil && (a.assignment != "" || len(names) == 0 && len(candidates) > 0):
-		return chosen, whole, fmt.Errorf("the assignment may be %q, and this copy of the course has made %q: choose with -assignment, or name the exercises", candidates, all)
-	case len(names) == 0 && whole.Points != nil:
-		return whole, whole, nil
-	}
-	chosen, err = a.course.Assign(whole, names...)
-	if a.assignment == "" && len(packedFor) == 0 && slices.ContainsFunc(chosen.Names(), func(name string) bool { _, ok := whole.Points[name]; return !ok }) {
-		whole = catalog.Assignment{} // nothing but its being the only one spoke for it
-		chosen, err = a.course.Assign(whole, names...)
-	}
-	return chosen, whole, err
-}
-
 // openBook finds what is wrong with -into before the grading, not after it.
 func (a *app) openBook(class *grade.Class, chosen, whole catalog.Assignment) (*grade.Book, error) {
 	if a.into == "" {
@@ -157,7 +118,7 @@ func (a *app) openBook(class *grade.Class, chosen, whole catalog.Assignment) (*g
 		return nil, nil
 	}
 	for _, name := range whole.Names() {
-		if _, ok := chosen.Points[name]; !ok {
+		if !chosen.Has(name) {
 			return nil, fmt.Errorf("-into takes the total of all of %s, which has %s too: name no exercises, or add %s=0 to drop it", whole.Name, name, catalog.ID(name))
 		}
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path"
@@ -15,6 +16,10 @@ import (
 )
 
 const handoutStamp = "timerlab handout"
+
+func (a *app) handoutFlags(f *flag.FlagSet) {
+	f.BoolVar(&a.only, "only", false, "drop the assignment's exercises that are not named")
+}
 
 func (a *app) handout(ctx context.Context, args []string) error {
 	dir, err := filepath.Abs(strings.TrimSuffix(args[0], ".zip"))
@@ -56,16 +61,22 @@ func (a *app) handout(ctx context.Context, args []string) error {
 	return nil
 }
 
-// assignmentToHandOut returns the exercises that args name, else those of the
-// assignment that has this name already, else all of them under no name.
+// assignmentToHandOut returns the assignment of this name, with the exercises in
+// args added or given new points. If there is neither, it returns every exercise
+// under no name.
 func (a *app) assignmentToHandOut(name string, args []string) (catalog.Assignment, error) {
 	recorded, err := a.course.Assignments()
-	earlier := recorded[name]
-	if err != nil || len(args) == 0 && earlier.Points != nil {
+	earlier, again := recorded[name]
+	switch {
+	case err != nil, again && len(args) == 0:
 		return earlier, err
-	}
-	if len(args) > 0 {
-		earlier.Name = name
+	case again && !a.only:
+		// One that has been renamed is found by its number and letter.
+		for _, kept := range earlier.Names() {
+			args = slices.Insert(args, 0, fmt.Sprint(catalog.ID(kept), "=", earlier.Points[kept]))
+		}
+	case !again && len(args) > 0:
+		earlier = catalog.Assignment{Name: name, Number: len(recorded) + 1}
 	}
 	return a.course.Assign(earlier, args...)
 }

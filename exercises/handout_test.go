@@ -65,3 +65,13 @@ func TestWhatIsLeftOfARenamedExerciseStopsNothing(t *testing.T) {
 	toy.Write(t, filepath.Join(student, catalog.Practice, "01a-old-name/README.md"), nil)
 	toy.Contains(t, tool(t, student, exitOK), "0/1 done")
 }
+
+func TestNamingOneExerciseAgainKeepsTheOthers(t *testing.T) {
+	t.Parallel()
+	c, _ := toy.Course(t, nil)
+	addExercise(t, c, "02a-other", "other")
+	hw := filepath.Join(t.TempDir(), "hw1")
+	tool(t, c.Root, exitOK, "handout", hw, "01a=7.5", "02a")
+	toy.Contains(t, tool(t, c.Root, exitOK, "handout", hw, "02a=30"), "hw1: 01a=7.5 02a=30, 37.5 points")
+	toy.Contains(t, tool(t, c.Root, exitOK, "handout", "-only", hw, "02a"), "hw1: 02a=30, 30 points")
+}

@@ -15,6 +15,9 @@ type progress struct {
 }
 
 func (a *app) progress(ctx context.Context) (p progress, err error) {
+	if err := a.upgrade(); err != nil {
+		return p, err
+	}
 	if p.exercises, err = a.course.Select(); err == nil {
 		p.states, err = states(ctx, a.runner, p.exercises)
 	}
@@ -71,7 +74,7 @@ func (a *app) list(ctx context.Context, _ []string) error {
 
 func (a *app) whatNext(p progress) {
 	elsewhere := p.count(NeedsLinux)
-	a.out.Printf("\n%s done", bar(p.count(Done), len(p.states)-elsewhere))
+	a.out.Printf("\n%s done", a.out.Tally(p.count(Done), len(p.states)-elsewhere))
 	if elsewhere > 0 {
 		a.out.Printf(", and %d more on Linux", elsewhere)
 	}

@@ -37,7 +37,7 @@ type app struct {
 	course   *catalog.Course
 	runner   *runner.Runner
 
-	fresh, verbose bool
+	fresh, verbose, only bool
 	gradeOptions
 	skip []string
 }
@@ -45,26 +45,38 @@ type app struct {
 type command struct {
 	name, args, help string
 	min, max         int // how many arguments it takes
-	run              func(*app, context.Context, []string) error
+	run              action
 	flags            func(*app, *flag.FlagSet)
+}
+
+type action func(a *app, ctx context.Context, args []string) error
+
+// upgraded is for a command that compiles or exports the exercises.
+func upgraded(do action) action {
+	return func(a *app, ctx context.Context, args []string) error {
+		if err := a.upgrade(); err != nil {
+			return err
+		}
+		return do(a, ctx, args)
+	}
 }
 
 const many = 1 << 30
 
 var commands = []command{
 	{"list", "", "show your progress and what is next (the default)", 0, 0, (*app).list, nil},
-	{"check", "[NAME...]", "test an answer; by default, the next exercise", 0, many, (*app).check, nil},
+	{"check", "[NAME...]", "test an answer; by default, the next exercise", 0, many, upgraded((*app).check), nil},
 	{"watch", "[NAME]", "test each answer as you save it", 0, 1, (*app).watch, nil},
 	{"hint", "[NAME [N]]", "show one more hint, or the first N", 0, 2, (*app).hint, nil},
 	{"solution", "NAME", "show the solution, and why it is right", 1, 1, (*app).solution, nil},
 	{"reset", "NAME", "put the starter back, keeping a copy of your answer", 1, 1, (*app).reset, nil},
 	{"start", "stepNN DIR", "add a step to your own workspace, to type in yourself", 2, 2, (*app).start, (*app).startFlags},
-	{"pack", "[FILE.zip]", "zip your answers to hand in; by default, answers.zip", 0, 1, (*app).pack, nil},
-	{"handout", "DIR [NAME[=POINTS]...]", "make an assignment, and export it without solutions", 1, many, (*app).handout, nil},
-	{"grade", "DOWNLOAD [NAME...]", "grade a class's submissions, in a zip or a folder", 1, many, (*app).grade, (*app).gradeFlags},
-	{"gradescope", "FILE.zip [NAME...]", "make a Gradescope autograder for an assignment", 1, many, (*app).gradescope, (*app).assignmentFlag},
-	{"verify", "[NAME...]", "prove that solutions pass, and the other variants fail", 0, many, (*app).verify, (*app).verifyFlags},
-	{"expand", "DIR [NAME...]", "write every variant as a package, for linters", 1, many, (*app).expand, nil},
+	{"pack", "[FILE.zip]", "zip your answers to hand in; by default, answers.zip", 0, 1, upgraded((*app).pack), nil},
+	{"handout", "DIR [NAME[=POINTS]...]", "make an assignment, and export it without solutions", 1, many, upgraded((*app).handout), (*app).handoutFlags},
+	{"grade", "DOWNLOAD [NAME...]", "grade a class's submissions, in a zip or a folder", 1, many, upgraded((*app).grade), (*app).gradeFlags},
+	{"gradescope", "FILE.zip [NAME...]", "make a Gradescope autograder for an assignment", 1, many, upgraded((*app).gradescope), (*app).assignmentFlag},
+	{"verify", "[NAME...]", "prove that solutions pass, and the other variants fail", 0, many, upgraded((*app).verify), (*app).verifyFlags},
+	{"expand", "DIR [NAME...]", "write every variant as a package, for linters", 1, many, upgraded((*app).expand), nil},
 }
 
 // hangUp is SIGHUP, sent when the terminal closes. Not every system names it.

@@ -62,3 +62,16 @@ func TestNextIsTheFirstUnfinishedExercise(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyATerminalGetsABar(t *testing.T) {
+	for _, terminal := range []bool{false, true} {
+		var got strings.Builder
+		s := screen{Writer: &got, Terminal: terminal}
+		tick := s.Progress("grading", 50)
+		for range 50 {
+			tick()
+		}
+		check.Equal(t, "progress is shown", terminal, got.Len() > 0)
+		check.Equal(t, "the tally has a bar", terminal, s.Tally(1, 2) != "1/2")
+	}
+}

@@ -12,7 +12,8 @@ import (
 // A screen is an output stream, and what it can show.
 type screen struct {
 	io.Writer
-	Fancy bool // it takes colours and cursor movement
+	Terminal bool // it is no file or pipe
+	Fancy    bool // it takes colours and cursor movement
 }
 
 // newScreen returns a screen that is fancy if f is a terminal and NO_COLOR is unset.
@@ -21,7 +22,7 @@ func newScreen(f *os.File) screen {
 	terminal := err == nil && info.Mode()&os.ModeCharDevice != 0
 	// The old Windows console prints escape codes as they are.
 	capable := os.Getenv("TERM") != "dumb" && (runtime.GOOS != "windows" || os.Getenv("WT_SESSION") != "")
-	return screen{f, terminal && capable && os.Getenv("NO_COLOR") == ""}
+	return screen{f, terminal, terminal && capable && os.Getenv("NO_COLOR") == ""}
 }
 
 // Printf prints. There is nowhere to report a failure to.
@@ -52,32 +53,34 @@ func (s screen) Clear() {
 	}
 }
 
-// bar draws done out of total.
-func bar(done, total int) string {
+// Tally shows done out of total, and on a terminal draws it too.
+func (s screen) Tally(done, total int) string {
+	figures := fmt.Sprintf("%d/%d", done, total)
+	if !s.Terminal {
+		return figures
+	}
 	const width = 30
 	filled := done * width / max(total, 1)
-	return fmt.Sprintf("[%s%s] %d/%d", strings.Repeat("#", filled), strings.Repeat(".", width-filled), done, total)
+	return "[" + strings.Repeat("#", filled) + strings.Repeat(".", width-filled) + "] " + figures
 }
 
 // Progress returns a function to call, from any goroutine, as each of total
-// jobs ends. A terminal shows one moving bar; a log gets a line every tenth.
+// jobs ends. A terminal shows one moving bar, and anything else nothing.
 func (s screen) Progress(label string, total int) func() {
+	if !s.Terminal || total == 0 {
+		return func() {}
+	}
 	var mu sync.Mutex
 	done := 0
-	if s.Fancy && total > 0 {
-		s.Printf("%s %s", label, bar(0, total))
-	}
+	s.Printf("%s %s", label, s.Tally(0, total))
 	return func() {
 		mu.Lock()
 		defer mu.Unlock()
 		done++
-		switch {
-		case s.Fancy && done == total:
-			s.Printf("\r\x1b[K")
-		case s.Fancy:
-			s.Printf("\r%s %s", label, bar(done, total))
-		case total >= 20 && done*10/total > (done-1)*10/total:
-			s.Printf("%s %s\n", label, bar(done, total))
+		line := label + " " + s.Tally(done, total)
+		if done == total {
+			line = strings.Repeat(" ", len(line)) + "\r"
 		}
+		s.Printf("\r%s", line)
 	}
 }

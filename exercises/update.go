@@ -15,9 +15,9 @@ import (
 // last ran.
 const placed = catalog.Practice + "/.passed/starters"
 
-// update upgrades exercises of the first release, and finishes what unpacking a
-// handout began.
-func (a *app) update() error {
+// upgrade corrects the imports of the first release's exercises. A command calls it
+// before it compiles or exports one.
+func (a *app) upgrade() error {
 	changed, err := a.course.Upgrade()
 	if err != nil {
 		return fmt.Errorf("an import of a package that has moved to .kit cannot be corrected: %w", err)
@@ -25,6 +25,11 @@ func (a *app) update() error {
 	for _, file := range changed {
 		a.log.Printf("%s now imports from .kit, where its packages have moved\n", file)
 	}
+	return nil
+}
+
+// update finishes what unpacking a handout began.
+func (a *app) update() error {
 	if a.course.Assignment.Points == nil {
 		return nil
 	}

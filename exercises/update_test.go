@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"example.com/timerlab/exercises/internal/catalog"
+	"example.com/timerlab/exercises/internal/toy"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
 
@@ -14,4 +15,14 @@ func TestAMovedImportKeepsAFileFormatted(t *testing.T) {
 	const before = "package p\n\nimport (\n\t\"m/step01-timestamp/clock\"\n\t\"m/step08-eventloop-api/kit/manualloop\"\n)\n"
 	const after = "package p\n\nimport (\n\t\"m/.kit/manualloop\"\n\t\"m/step01-timestamp/clock\"\n)\n"
 	check.Equal(t, "the file", after, string(catalog.MoveImports([]byte(before))))
+}
+
+func TestOnlyACommandThatCompilesRewritesImports(t *testing.T) {
+	given := "package abs\nimport _ \"" + oldKit + "\"\n"
+	c, e := toy.Course(t, catalog.Tree{"given.go": []byte(given)})
+	for _, command := range []string{"hint", "solution", "reset"} {
+		tool(t, c.Root, exitOK, command, "01a")
+		check.Equal(t, "given.go after "+command, given, read(t, e.Dir, "given.go"))
+	}
+	toy.Contains(t, tool(t, c.Root, exitOK, "list"), "given.go now imports from .kit")
 }

@@ -18,7 +18,7 @@ import (
 const DefaultPoints = 10
 
 const (
-	assignmentsDir = "exercises/_assignments" // in the teacher's copy, a file for each
+	assignmentsDir = "exercises/_assignments" // a file for each that was made, or unpacked, in this copy
 	assignmentFile = handoutDir + "/assignment.json"
 )
 
@@ -26,12 +26,16 @@ const (
 type Assignment struct {
 	Name   string             `json:"name"`   // "" if no teacher made it
 	Points map[string]float64 `json:"points"` // by the exercise's whole name
+
+	// Number counts the teacher's assignments as they are first handed out. It
+	// is 0 in one that was recorded without.
+	Number int `json:"number,omitempty"`
 }
 
 // Assign makes an assignment from arguments like "05" and "06a=20", or of every
 // exercise if there are none. An exercise given no points has those in base.
 func (c *Course) Assign(base Assignment, args ...string) (Assignment, error) {
-	a := Assignment{Name: base.Name, Points: map[string]float64{}}
+	a := Assignment{Name: base.Name, Number: base.Number, Points: map[string]float64{}}
 	if len(args) == 0 {
 		args = c.assigned()
 	}
@@ -70,6 +74,12 @@ func (a Assignment) check() error {
 
 // Names returns the names of the exercises, in course order.
 func (a Assignment) Names() []string { return slices.Sorted(maps.Keys(a.Points)) }
+
+// Has reports whether the exercise with this whole name is assigned.
+func (a Assignment) Has(name string) bool {
+	_, assigned := a.Points[name]
+	return assigned
+}
 
 // Worth returns an exercise's points, or the default if it is not assigned.
 func (a Assignment) Worth(name string) float64 {
@@ -130,7 +140,7 @@ func (c *Course) readAssignment(file string) (Assignment, error) {
 	return stored.Assignment, nil
 }
 
-// Record returns the file in which a teacher's copy keeps the assignment.
+// Record returns the file in which a copy of the course keeps the assignment.
 func (a Assignment) Record() Tree { return Tree{assignmentsDir + "/" + a.Name + ".json": a.encode()} }
 
 // Assignments returns those that have been recorded in this copy, by name.
@@ -146,7 +156,8 @@ func (c *Course) Assignments() (map[string]Assignment, error) {
 			if err != nil {
 				return nil, err
 			}
-			all[name] = Assignment{name, a.Points}
+			a.Name = name
+			all[name] = a
 		}
 	}
 	return all, nil

@@ -72,7 +72,14 @@ func open(root string) (*Course, error) {
 		return nil, err
 	}
 	for _, e := range entries {
-		if e.IsDir() && unicode.IsDigit(rune(e.Name()[0])) && !c.leftOver(e.Name()) {
+		if !unicode.IsDigit(rune(e.Name()[0])) {
+			continue
+		}
+		info, err := os.Stat(c.Path(Practice, e.Name())) // it may be a link to a folder
+		if err != nil {
+			return nil, fmt.Errorf("%s/%s leads nowhere: mend or remove the link (%w)", Practice, e.Name(), errors.Unwrap(err))
+		}
+		if info.IsDir() && !c.leftOver(e.Name()) {
 			if err := c.add(e.Name()); err != nil {
 				return nil, fmt.Errorf("%s/%s %w: rename it, or put _ before its name to set it aside", Practice, e.Name(), err)
 			}
@@ -84,7 +91,7 @@ func open(root string) (*Course, error) {
 // leftOver reports whether a folder is what remains of an exercise that has been
 // renamed or removed: a learner's own files, or one that the handout replaces.
 func (c *Course) leftOver(name string) bool {
-	if _, assigned := c.Assignment.Points[name]; !assigned && folder.MatchString(name) &&
+	if !c.Assignment.Has(name) && folder.MatchString(name) &&
 		slices.ContainsFunc(c.Assignment.Names(), func(other string) bool { return ID(other) == ID(name) }) {
 		return true
 	}

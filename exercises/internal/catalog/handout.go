@@ -106,6 +106,9 @@ func (c *Course) Handout(a Assignment) (t Tree, leftOut []string, err error) {
 	}
 	t[assignmentFile] = a.encode()
 	t.addLists()
+	if a.Name != "" {
+		maps.Copy(t, a.Record()) // no list has it, so it outlasts the next handout
+	}
 	return t, leftOut, nil
 }
 

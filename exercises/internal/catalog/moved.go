@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"bytes"
+	"errors"
 	"go/format"
 	"io/fs"
 	"os"
@@ -10,15 +11,8 @@ import (
 	"strings"
 )
 
-var (
-	// moved matches the import of a package that the first release kept in a step.
-	moved = regexp.MustCompile("/step0\\d-[a-z-]+/(?:kit/)?(background|demo|fdtest|kernel|manualloop|setview|stage|trace)([\"`])")
-
-	// withdrawn matches the compiler's complaint about what no new path can mend.
-	withdrawn = regexp.MustCompile(`undefined: (stage\.(Callbacks|RecordCallback)|trace\.Main)\b|` +
-		`type \*?(stage|trace)\.\w+ has no field or method|in struct literal of type (stage|trace)\.|cannot call .*\.Fault\b|in call to setview\.Boxes|/kit/loopview\b|` +
-		`/exercises/internal/(handout|learn|parallel|sandbox|submission|term|tree|variant|verify)\b`)
-)
+// moved matches the import of a package that the first release kept in a step.
+var moved = regexp.MustCompile("/step0\\d-[a-z-]+/(?:kit/)?(background|demo|fdtest|kernel|manualloop|setview|stage|trace)([\"`])")
 
 // MoveImports brings the import paths in a file of the first release up to date.
 // Nothing else changes but, in a file that was formatted, the order of the imports.
@@ -33,20 +27,11 @@ func MoveImports(src []byte) []byte {
 	return now
 }
 
-// Withdrawn adds the cause to what the compiler said, if the code needs a part of
-// the first release that is gone.
-func Withdrawn(said string) string {
-	if !withdrawn.MatchString(said) {
-		return said
-	}
-	return strings.TrimRight(said, "\n") + "\nThis needs a part of the first release that is gone: see \"Exercises from the first release\" in exercises/WRITING.md."
-}
-
 // Upgrade applies MoveImports to the exercises on disk, so that plain Go tools can
 // build them too. It returns the files that it changed.
 func (c *Course) Upgrade() (changed []string, err error) {
 	fsys := os.DirFS(c.Root)
-	err = fs.WalkDir(fsys, Practice, func(p string, d fs.DirEntry, err error) error {
+	upgrade := func(p string, d fs.DirEntry, err error) error {
 		ext := path.Ext(strings.TrimSuffix(p, ".txt"))
 		switch {
 		case err != nil: // whatever needs that folder will say so
@@ -62,7 +47,11 @@ func (c *Course) Upgrade() (changed []string, err error) {
 			return replaceFile(c.Path(p), now)
 		}
 		return nil
-	})
+	}
+	// A walk follows a link only if it starts there, and an exercise's folder may be one.
+	for _, name := range append([]string{"internal"}, c.Names...) {
+		err = errors.Join(err, fs.WalkDir(fsys, Practice+"/"+name, upgrade))
+	}
 	return changed, err
 }
 

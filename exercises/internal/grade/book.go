@@ -43,7 +43,7 @@ var layouts = []layout{
 }
 
 // OpenBook reads an export. It chooses the column that title names or, without
-// one, the only column of marks, or the one named like the assignment.
+// one, the one named like the assignment.
 func OpenBook(file, title, assignment string) (*Book, error) {
 	b, err := readBook(file)
 	if err == nil {
@@ -112,8 +112,18 @@ var (
 	blackboardColumn = regexp.MustCompile(`(?is)^(.*?) ?\[Total Pts: ([\d.,]+)(?: Score)?\] ?\|\d+$`)
 )
 
-func isPointsRow(r row) bool {
-	return slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Contains(fold(cell), "pointspossible") })
+// isPointsRow tells Canvas's row of maximums from a student's, whatever that says.
+func (b *Book) isPointsRow(r row) bool {
+	return r.cell(b.find(b.id)) == "" && slices.ContainsFunc(r.cells, func(cell string) bool { return fold(cell) == "pointspossible" })
+}
+
+// subtitle matches the end of "HW 1: Timers" and "HW 1 - Timers".
+var subtitle = regexp.MustCompile(`(:| [-–] ).*`)
+
+// isFor reports whether a column is plainly the assignment's. Being the only one
+// is not enough, except in Moodle's worksheet, which is for one assignment.
+func (b *Book) isFor(c column, assignment string) bool {
+	return b.system == moodle || assignment != "" && slices.Contains([]string{fold(c.title), fold(subtitle.ReplaceAllString(c.title, ""))}, fold(assignment))
 }
 
 // columns returns those that hold marks.
@@ -129,7 +139,7 @@ func (b *Book) columns() (all []column) {
 	for i := range b.rows[b.header].cells {
 		heading := b.rows[b.header].cell(i)
 		if m := canvasColumn.FindStringSubmatch(heading); m != nil && b.system == canvas {
-			if points := firstWith(i, isPointsRow); !strings.Contains(points, "read only") {
+			if points := firstWith(i, b.isPointsRow); !strings.Contains(points, "read only") {
 				all = append(all, column{i, m[1], points})
 			}
 		} else if m := blackboardColumn.FindStringSubmatch(heading); m != nil && b.system == blackboard {
@@ -151,8 +161,7 @@ func (b *Book) choose(title, assignment string) (err error) {
 	for _, c := range all {
 		heading := b.rows[b.header].cell(c.index)
 		headings = append(headings, oneLine(heading))
-		if title == "" && (len(all) == 1 || assignment != "" && fold(c.title) == fold(assignment)) ||
-			title != "" && (fold(c.title) == fold(title) || heading == title) {
+		if title == "" && b.isFor(c, assignment) || title != "" && (fold(c.title) == fold(title) || heading == title) {
 			chosen = append(chosen, c)
 		}
 	}

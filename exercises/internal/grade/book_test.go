@@ -49,7 +49,7 @@ const (
 	moodleBook = "Identifier,\"Full name\",\"Email address\",Status,Grade,\"Maximum Grade\",\"Grade can be changed\",\"Last modified (grade)\"\n" +
 		"\"Participant 101\",\"Zoë Lee\",zlee,\"Submitted for grading - 2 hours 3 mins late\",<>,25.00,Yes,-\n" +
 		"\"Participant 102\",\"Bo Ng\",bng,\"No submission\",,25.00,Yes,-\n"
-	blackboardBook = "\"Last Name\",\"First Name\",\"Username\",\"Total [Total Pts: up to 25 Score] |6\",\"Homework [Total Pts: 25 Score] |8\"\n" +
+	blackboardBook = "\"Last Name\",\"First Name\",\"Username\",\"Total [Total Pts: up to 25 Score] |6\",\"HW 1: Timers [Total Pts: 25 Score] |8\"\n" +
 		"\"Lee\",\"Zoë\",\"101\",\"\",<>\n" +
 		"\"Ng\",\"Bo\",\"102\",\"\",\"\"\n"
 )
@@ -96,6 +96,13 @@ func TestWhatGoesInTheCell(t *testing.T) {
 		"an earlier mark":         {canvasBook, "3.00", "12.5", "", "3.00 is now 12.5", zoe(canvas)},
 		"excused":                 {canvasBook, "EX", "EX", "", "would be 12.5", zoe(canvas)},
 		"locked":                  {edit(moodleBook, "Yes", "No"), "", "", "", "would be 12.5", zoe(moodle)},
+		"not assigned":            {canvasBook, "N/A", "N/A", "", "not assigned (left as they were):\n  Lee, Zoë (101): would be 12.5", zoe(canvas)},
+		"a word in the cell":      {canvasBook, "incomplete", "12.5", "", "incomplete is now 12.5", zoe(canvas)},
+		"a draft":                 {edit(moodleBook, "Submitted for grading", "Draft (not submitted)"), "", "12.5", "", "for grading:\n  Zoë Lee (101): Draft", zoe(moodle)},
+		"a regrade":               {moodleBook, "3.00", "12.5", "", "a regrade needs a fresh export", zoe(moodle)},
+		"a comment about points":  {edit(moodleBook, "Yes,-", "Yes,Points possible"), "", "12.5", "", "", zoe(moodle)},
+		"a section named so":      {edit(canvasBook, "Two\nlines", "Points possible"), "", "12.5", "", "", zoe(canvas)},
+		"the default group":       {edit(moodleBook, "Email address", "Group", "zlee", "Default group"), "", "12.5", "", "", student(moodle, "Default group", "", 50)},
 		"a row cut short":         {edit(blackboardBook, `,"",<>`, "<>"), "", ",,12.5", "", "", zoe(blackboard)},
 		"a column by its title":   {edit(canvasBook, "HW 1", "Timers"), "", "12.5", "timers", "", zoe(canvas)},
 		"a column by its heading": {edit(canvasBook, "Quiz", "HW 1"), "", "12.5", "HW 1 (8)", "", zoe(canvas)},
@@ -115,6 +122,7 @@ func TestWhatGoesInTheCell(t *testing.T) {
 func TestABookThatCannotBeFilledSafelyIsRefused(t *testing.T) {
 	for want, book := range map[string]string{
 		"choose with -column":    strings.Replace(canvasBook, "HW 1", "HW 2", 1),
+		"of\n  Midterm exam (8)": strings.NewReplacer("Quiz (7)", "Notes", "HW 1", "Midterm exam").Replace(canvasBook),
 		`is "1,000"`:             strings.Replace(canvasBook, "25.00", `"1,000"`, 1),
 		`"Total Pts") is ""`:     strings.Replace(canvasBook, "Points Possible", "", 1),
 		"no column of marks":     strings.Replace(blackboardBook, "25 Score] |8", "25 Letter] |8", 1),

@@ -165,7 +165,8 @@ func (c *Class) read(files []file, exercises []string) error {
 	return nil
 }
 
-// readStudent reads the latest of one student's attempts that holds an answer.
+// readStudent reads all of one student's attempts. The work came at the time of
+// the latest that holds an answer.
 func readStudent(uploads []upload, exercises []string) *Submission {
 	slices.SortStableFunc(uploads, func(a, b upload) int {
 		return cmp.Or(b.attempt.Compare(a.attempt), cmp.Compare(b.attachment, a.attachment))
@@ -178,10 +179,14 @@ func readStudent(uploads []upload, exercises []string) *Submission {
 		attempts[len(attempts)-1] = append(attempts[len(attempts)-1], u)
 	}
 	latest := readAttempt(attempts[0], exercises)
-	for i := 1; i < len(attempts) && latest.Empty(); i++ {
-		if s := readAttempt(attempts[i], exercises); !s.Empty() {
-			s.note("an earlier attempt is graded, not that of %s: %s", latest.attempt.Format(time.DateTime), strings.Join(latest.Notes, "; "))
-			return s
+	for _, attempt := range attempts[1:] {
+		switch earlier := readAttempt(attempt, exercises); {
+		case earlier.Empty():
+		case latest.Empty():
+			earlier.note("an earlier attempt is graded, not that of %s: %s", latest.attempt.Format(time.DateTime), strings.Join(latest.Notes, "; "))
+			latest = earlier
+		default:
+			latest.addEarlier(earlier)
 		}
 	}
 	return latest
@@ -201,15 +206,6 @@ func legible(name string) string {
 		name = name[size:]
 	}
 	return b.String()
-}
-
-// Assignments returns the names of those that the students' zips were packed for.
-func (c *Class) Assignments() (names []string) {
-	for _, s := range c.Submissions {
-		names = append(names, s.assignments...)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }
 
 // SetDue marks as late the attempts that were made after due. Only Blackboard

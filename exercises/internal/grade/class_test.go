@@ -17,7 +17,7 @@ func rows(t *testing.T, c *Class) (all []string) {
 	t.Helper()
 	for _, s := range c.Submissions {
 		source, _ := answerOf(s)
-		row := s.label() + " " + map[string]string{string(answer): "new", string(older): "old", "": "none"}[source]
+		row := s.Label() + " " + map[string]string{string(answer): "new", string(older): "old", "": "none"}[source]
 		if s.Late {
 			row += " late"
 		}
@@ -41,6 +41,11 @@ func TestADownloadGivesOneRowAStudentHoweverItIsKept(t *testing.T) {
 	}{
 		canvas: {catalog.Tree{
 			"LATE_anon_k3Fx9_70_answers.zip":    packed,
+			"group_1_201_20_answers.zip":        packed,
+			"group_2_LATE_202_21_answers.zip":   packed,
+			"kim_203_22_20271234_answers.zip":   packed,
+			"team_301_204_23_answers.zip":       packed,
+			"team_302_205_24_answers.zip":       old,
 			"leeana_101_99_answers.zip":         old,
 			"leeana_LATE_101_100_answers-1.zip": packed,
 			"leeana_102_11_01a.go":              answer,
@@ -54,15 +59,16 @@ func TestADownloadGivesOneRowAStudentHoweverItIsKept(t *testing.T) {
 			"xu_108_19_helper.go":               older,
 			"o_neilzoë_104_13_answer-2.go":      answer,
 			"o_neilzoë_104_14_answer.go":        []byte("package other"),
-		}, []string{"anonymous (anon_k3Fx9) new late", "leeana (101) new late", "leeana (102) new", "ngbo (103) none", "o_neilzoë (104) new",
-			"onegroup (105) new", "samegroup (106) new", "wu (107) new", "xu (108) new"}},
+		}, []string{"anonymous (anon_k3Fx9) new late", "group_1 (201) new", "group_2 (202) new late", "kim (203) new", "leeana (101) new late", "leeana (102) new", "ngbo (103) none", "o_neilzoë (104) new",
+			"onegroup (105) new", "samegroup (106) new", "team_301 (204) new", "team_302 (205) old", "wu (107) new", "xu (108) new"}},
 		moodle: {catalog.Tree{
 			"Ana Lee_11_assignsubmission_file/answers.zip":           packed,
 			"Ana Lee_11_assignsubmission_onlinetext/onlinetext.html": nil,
 			"Ana Lee_12_assignsubmission_file_/01a.go":               older,
 			"Bo Ng_13_assignsubmission_file_01a.go":                  answer,
+			"Default group_assignsubmission_file/answers.zip":        packed,
 			"Cy_14_assignsubmission_onlinetext_/onlinetext.html":     nil,
-		}, []string{"Ana Lee (11) new", "Ana Lee (12) old", "Bo Ng (13) new", "Cy (14) none"}},
+		}, []string{"Ana Lee (11) new", "Ana Lee (12) old", "Bo Ng (13) new", "Cy (14) none", "Default group new"}},
 		blackboard: {catalog.Tree{
 			"HW_1_a_lee_attempt_2027-03-01-10-00-00.txt":         []byte("Name: Ana Lee (a_lee)\r\n"),
 			"HW_1_a_lee_attempt_2027-03-01-10-00-00_answers.zip": old,
@@ -143,4 +149,17 @@ func TestWhatIsNoClassIsRefused(t *testing.T) {
 		_, err := ReadClass(filepath.Join(dir, name), nil)
 		check.Error(t, want, err)
 	}
+}
+
+func TestEachExerciseIsTakenFromTheLatestAttemptThatAnswersIt(t *testing.T) {
+	const second = "exercises/practice/02a-y/answer.go"
+	c := readClass(t, class(t, catalog.Tree{
+		"HW_al_attempt_2027-03-01-10-00-00_answers.zip": toy.Zip(t, catalog.Tree{at: older, second: []byte("package q")}),
+		"HW_al_attempt_2027-03-02-10-00-00_mine.go":     answer,
+	}))
+	source, said := answerOf(c.Submissions[0])
+	check.Equal(t, "01a and remarks", []string{string(answer), ""}, []string{source, said})
+	kept, _, err := c.Submissions[0].Answer("02a", "q", func([]byte) bool { return false })
+	check.OK(t, err)
+	check.Equal(t, "02a", "package q", string(kept))
 }

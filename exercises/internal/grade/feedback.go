@@ -43,7 +43,7 @@ func WriteFeedback(dir string, students []Student, keep func(exercise string) bo
 
 	files := catalog.Tree{}
 	for _, s := range students {
-		name := fileName(s.label())
+		name := fileName(s.Label())
 		old, _ := root.ReadFile(name) // if it is there and cannot be read, setAside keeps it
 		files[name] = s.feedback(slices.DeleteFunc(sections(old), func(old section) bool { return !keep(old.Exercise) }))
 	}
@@ -129,7 +129,7 @@ func (s Student) feedback(kept []section) []byte {
 		marks = append(marks, byName[name].Mark)
 		body.WriteString("\n" + byName[name].text)
 	}
-	text := fmt.Appendf(nil, "%s: %s%%\n", s.label(), figure(round(100*share(marks))))
+	text := fmt.Appendf(nil, "%s: %s%%\n", s.Label(), figure(round(100*share(marks))))
 	if when := s.when(); when != "" {
 		text = fmt.Appendf(text, "Handed in: %s\n", when)
 	}

@@ -28,7 +28,7 @@ var participant = regexp.MustCompile(`^\D*`)
 func (b *Book) entries() (all []entry) {
 	id, login := b.find(b.id), b.find(b.login)
 	for i, r := range b.rows {
-		if i <= b.header || isPointsRow(r) {
+		if i <= b.header {
 			continue
 		}
 		e := entry{row: r, index: i, id: r.cell(id), login: r.cell(login)}
@@ -79,7 +79,7 @@ func (b *Book) Match(c *Class) error {
 	for _, s := range c.Submissions {
 		for _, e := range b.rowsOf(s, entries) {
 			if other := claims[e.index]; other != nil {
-				return fmt.Errorf("%s and %s are both for %s in %s: remove one", other.label(), s.label(), e, b.file)
+				return fmt.Errorf("%s and %s are both for %s in %s: remove one", other.Label(), s.Label(), e, b.file)
 			}
 			claims[e.index] = s
 			s.Late = s.Late || b.system == moodle && moodleLate.MatchString(e.cell(b.find("Status")))
@@ -87,33 +87,43 @@ func (b *Book) Match(c *Class) error {
 	}
 	if len(claims) == 0 {
 		return fmt.Errorf("%s, from %s, has a row for none of these students, such as %s: is it this class's, and are they anonymous?",
-			b.file, b.system, c.Submissions[0].label())
+			b.file, b.system, c.Submissions[0].Label())
 	}
 	return nil
 }
+
+// What a cell may hold in place of a mark, as fold leaves it. Canvas writes N/A
+// for a student who was not set the assignment.
+var (
+	takesNoMark  = []string{"ex", "exempt", "na"}
+	notMarkedYet = []string{"", "needsgrading"}
+)
 
 // Fill writes a copy of the book with the students' totals, and returns what the
 // teacher should know of it.
 func (b *Book) Fill(students []Student) (report string, err error) {
 	entries := b.entries()
 	values, handedIn := map[int]string{}, map[int]bool{}
-	var missing, strangers, replaced, kept, respelled []string
+	var missing, strangers, replaced, kept, drafts, respelled []string
 	for _, s := range students {
 		rows := b.rowsOf(s.Submission, entries)
 		if rows == nil {
-			strangers = append(strangers, fmt.Sprintf("%s: %s", s.label(), b.mark(s)))
+			strangers = append(strangers, fmt.Sprintf("%s: %s", s.Label(), b.mark(s)))
 		}
 		for _, e := range rows {
 			handedIn[e.index] = true
 			old, mark := e.cell(b.column.index), b.mark(s)
-			if strings.EqualFold(old, "EX") || strings.EqualFold(old, "Exempt") || strings.EqualFold(e.cell(b.find("Grade can be changed")), "No") {
+			if slices.Contains(takesNoMark, fold(old)) || strings.EqualFold(e.cell(b.find("Grade can be changed")), "No") {
 				kept = append(kept, fmt.Sprintf("%s: would be %s", e, mark))
 				continue
 			}
 			values[e.index] = mark
 			now, _ := number(mark)
-			if before, err := number(old); strings.ContainsAny(old, "0123456789") && (err != nil || before != now) {
+			if before, err := number(old); !slices.Contains(notMarkedYet, fold(old)) && (err != nil || before != now) {
 				replaced = append(replaced, fmt.Sprintf("%s: %s is now %s", e, oneLine(old), mark))
+			}
+			if status := e.cell(b.find("Status")); b.system == moodle && status != "" && !strings.HasPrefix(fold(status), "submitted") {
+				drafts = append(drafts, fmt.Sprintf("%s: %s", e, oneLine(status)))
 			}
 			if s.system == blackboard && !strings.EqualFold(legible(e.id), s.ID) {
 				respelled = append(respelled, fmt.Sprintf("%s: write %s", e, s.ID))
@@ -134,12 +144,16 @@ func (b *Book) Fill(students []Student) (report string, err error) {
 		{"In the grade book, with no submission (left as they were)", missing},
 		{"Handed in, but not in the grade book", strangers},
 		{"Marks that were replaced", replaced},
-		{"Excused or locked (left as they were)", kept},
+		{"Excused, locked or not assigned (left as they were)", kept},
+		{"Marked, though the student has not submitted it for grading", drafts},
 		{"Usernames that a spreadsheet has changed (correct them before you import)", respelled},
 	} {
 		if list.lines != nil {
 			report += list.heading + ":\n" + runner.Indent(strings.Join(list.lines, "\n"))
 		}
+	}
+	if b.system == moodle {
+		report += "Moodle skips a student who was graded after the worksheet was exported, so a regrade needs a fresh export.\n"
 	}
 	return report, err
 }

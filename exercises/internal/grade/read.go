@@ -116,7 +116,7 @@ func (r *reader) visit(f file) error {
 
 func (r *reader) candidate(f file) candidate {
 	source, problem := r.read(f, maxAnswer)
-	return candidate{path: f.path, attachment: r.attachment, rank: f.depth, source: catalog.MoveImports(gosrc.Clean(source)), problem: problem}
+	return candidate{path: f.path, attempt: r.attempt, attachment: r.attachment, rank: f.depth, source: catalog.MoveImports(gosrc.Clean(source)), problem: problem}
 }
 
 const isLink = "is a symbolic link, and links are not followed"
@@ -163,9 +163,7 @@ func (r *reader) archive(f file) error {
 		r.note("%s %s", f.path, problem)
 		return nil
 	}
-	if _, name, ok := strings.Cut(z.Comment, forAssignment); ok && strings.HasPrefix(z.Comment, stamp) {
-		r.assignments = append(r.assignments, name)
-	}
+	r.PackedFor = append(r.PackedFor, packedFor(z.Comment)...)
 	for _, entry := range inZip(z) {
 		entry.path, entry.depth = f.path+"/"+entry.path, f.depth+1
 		if err := r.visit(entry); err != nil {

@@ -67,7 +67,7 @@ func writeTable(w io.Writer, students []Student) error {
 	for _, s := range students {
 		fmt.Fprintf(&table, "%s\t%s\n", strings.Join(who(s, oneLine), "\t"), strings.Join(s.figures(), "\t"))
 		if remarks := s.remarks(); remarks != nil {
-			fmt.Fprintf(&notes, "\n%s\n%s", s.label(), runner.Indent(strings.Join(remarks, "\n")))
+			fmt.Fprintf(&notes, "\n%s\n%s", s.Label(), runner.Indent(strings.Join(remarks, "\n")))
 		}
 	}
 	tw := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)

@@ -19,11 +19,12 @@ type Submission struct {
 	Late  bool     `json:"late,omitempty"`
 	Notes []string `json:"notes,omitempty"` // on the submission as a whole
 
-	system      system
-	attempt     time.Time              // zero if the system does not say
-	found       map[string][]candidate // by exercise ID, or under unfiled
-	starters    [][]byte               // those of a handout that came with it
-	assignments []string               // that its zips were packed for
+	PackedFor []string `json:"-"` // the assignments that its zips name
+
+	system   system
+	attempt  time.Time              // zero if the system does not say
+	found    map[string][]candidate // by exercise ID, or under unfiled
+	starters [][]byte               // those of a handout that came with it
 }
 
 // unfiled stands for the ID of an answer that is in no exercise's folder.
@@ -32,12 +33,18 @@ const unfiled = ""
 // A candidate is a file that may be the answer to an exercise.
 type candidate struct {
 	path       string
-	namedFor   string // the exercise that its name starts with, if it is unfiled
-	doubt      int    // the lowest is graded,
-	attachment int64  // then the highest of these,
-	rank       int    // and then the lowest of these
+	namedFor   string    // the exercise that its name starts with, if it is unfiled
+	attempt    time.Time // the latest is graded,
+	doubt      int       // then the lowest of these,
+	attachment int64     // then the highest of these,
+	rank       int       // and then the lowest of these
 	source     []byte
 	problem    string // why there is no source
+}
+
+// preference puts first the candidate that is to be graded.
+func preference(a, b candidate) int {
+	return cmp.Or(b.attempt.Compare(a.attempt), a.doubt-b.doubt, cmp.Compare(b.attachment, a.attachment), a.rank-b.rank)
 }
 
 // readAttempt reads what one student handed in at one time, the latest file first.
@@ -66,8 +73,19 @@ func readAttempt(uploads []upload, exercises []string) *Submission {
 	return s
 }
 
-// label tells the student from every other.
-func (s *Submission) label() string {
+// addEarlier adds what an earlier attempt holds, for the exercises that s does not answer.
+func (s *Submission) addEarlier(earlier *Submission) {
+	for id, candidates := range earlier.found {
+		s.found[id] = append(s.found[id], candidates...)
+	}
+	s.starters = append(s.starters, earlier.starters...)
+	if s.PackedFor == nil {
+		s.PackedFor = earlier.PackedFor
+	}
+}
+
+// Label tells the student from every other.
+func (s *Submission) Label() string {
 	if s.ID == "" || s.ID == s.Name {
 		return s.Name
 	}
@@ -86,7 +104,7 @@ func (s *Submission) note(format string, args ...any) {
 }
 
 // Answer returns the student's answer to the exercise in package pkg, or why there is none.
-// Copies of the starter do not count. A later upload outranks an earlier. A file
+// Copies of the starter do not count. A later attempt or upload outranks an earlier. A file
 // outranks one in a zip beside it, which was packed from it earlier, and one in
 // the exercise's folder outranks one known only by its package. Last comes one that
 // has only the package, or only the name. The remark names what was passed over.
@@ -122,14 +140,13 @@ func (s *Submission) Answer(id, pkg string, untouched func([]byte) bool) (source
 		return nil, "", errors.New("no answer.go was handed in")
 	}
 
-	order := func(a, b candidate) int {
-		return cmp.Or(a.doubt-b.doubt, cmp.Compare(b.attachment, a.attachment), a.rank-b.rank)
-	}
-	slices.SortStableFunc(edited, order)
+	slices.SortStableFunc(edited, preference)
 	best := edited[0]
-	others := slices.DeleteFunc(edited[1:], func(c candidate) bool { return gosrc.Same(c.source, best.source) })
+	others := slices.DeleteFunc(edited[1:], func(c candidate) bool {
+		return c.attempt.Before(best.attempt) || gosrc.Same(c.source, best.source)
+	})
 	if len(others) > 0 {
-		if order(others[0], best) == 0 {
+		if preference(others[0], best) == 0 {
 			return nil, "", fmt.Errorf("two different answers were handed in: %s and %s", best.path, others[0].path)
 		}
 		remarks = append(remarks, others[0].path+" is different")

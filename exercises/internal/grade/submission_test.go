@@ -152,15 +152,12 @@ func TestNoLinkIsFollowed(t *testing.T) {
 func TestPackReplacesOnlyItsOwnZip(t *testing.T) {
 	dir := class(t, nil)
 	file := filepath.Join(dir, "s.zip")
-	never := func(string) bool { return false }
-	check.OK(t, Pack(file, "", catalog.Tree{at: older}, never))
-	check.OK(t, Pack(file, "", catalog.Tree{at: answer}, never))
-	check.Error(t, "lacks, "+at, Pack(file, "", catalog.Tree{"02a-y/answer.go": answer}, never))
+	check.OK(t, Pack(file, nil, catalog.Tree{at: older}))
+	check.OK(t, Pack(file, nil, catalog.Tree{at: answer}))
+	check.Error(t, "lacks, "+at, Pack(file, nil, catalog.Tree{"02a-y/answer.go": answer}))
 	source, _ := handedIn(t, dir)
 	check.Equal(t, "answer", string(answer), source)
 
-	check.OK(t, Pack(file, "hw2", catalog.Tree{"02a-y/answer.go": answer}, func(p string) bool { return p == at }))
-
 	toy.Write(t, file, toy.Zip(t, catalog.Tree{"thesis.txt": nil}))
-	check.Error(t, "not made by this command", Pack(file, "", catalog.Tree{at: answer}, never))
+	check.Error(t, "not made by this command", Pack(file, nil, catalog.Tree{at: answer}))
 }

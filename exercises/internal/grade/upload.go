@@ -32,7 +32,7 @@ type upload struct {
 
 var (
 	canvasName     = regexp.MustCompile(`^(?:(LATE_)?(anon_[0-9A-Za-z]{5})|([^A-Z ]*?)_(LATE_|late_)?(\d+))_(?:(\d+)_(.+)|((?:text|link)\.html))$`)
-	moodleName     = regexp.MustCompile(`^(.*?)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?$`)
+	moodleName     = regexp.MustCompile(`^(.*?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(.*))?$`) // the default group has no number
 	blackboardName = regexp.MustCompile(`^(.+?_.+?)_\pL+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$`)
 
 	// A receipt, the .txt of a Blackboard attempt, starts "Name: Ana Lee (alee)".
@@ -63,10 +63,36 @@ func parseUploads(files []file) []upload {
 	for _, f := range files {
 		uploads, plain = append(uploads, parseUpload(f)), append(plain, upload{file: f, name: f.path})
 	}
+	renumberGroups(uploads)
 	if !couldBeCanvas(uploads) {
 		return plain
 	}
 	return uploads
+}
+
+// thirdNumber matches what is left of a Canvas name that has one number too many.
+var thirdNumber = regexp.MustCompile(`^([1-9]\d*)_(.+)$`)
+
+// renumberGroups reads again the likes of group_1_101_55_answers.zip, where the
+// first number belongs to the name. In lee_101_55_2027_hw.zip it is the last that
+// belongs to the file. A group's number is small, or its name is shared.
+func renumberGroups(uploads []upload) {
+	doubtful := func(u upload) bool {
+		return u.system == canvas && !u.late && !strings.HasPrefix(u.id, "anon_") && thirdNumber.MatchString(u.path)
+	}
+	before := slices.Clone(uploads)
+	for i, u := range before {
+		if !doubtful(u) {
+			continue
+		}
+		alike := func(other upload) bool { return doubtful(other) && other.name == u.name && other.id != u.id }
+		if len(u.id) <= 2 || slices.ContainsFunc(before, alike) {
+			m := thirdNumber.FindStringSubmatch(u.path)
+			u.name, u.id, u.path = u.name+"_"+u.id, strconv.FormatInt(u.attachment, 10), m[2]
+			u.attachment, _ = strconv.ParseInt(m[1], 10, 64) // digits
+			uploads[i] = u
+		}
+	}
 }
 
 // couldBeCanvas tells its names from those like ana_2027_03_hw.zip, which a

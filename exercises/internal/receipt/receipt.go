@@ -24,6 +24,10 @@ import (
 const (
 	maxHeap  = 512 << 20
 	maxStack = 64 << 20
+
+	// The collector would let garbage grow as large as the live heap, and that
+	// is more than the sandbox allows.
+	collectAt = maxHeap + 32<<20
 )
 
 var (
@@ -44,6 +48,7 @@ func init() {
 	asked = flags()
 
 	debug.SetMaxStack(maxStack)
+	debug.SetMemoryLimit(collectAt)
 	watchHeap(struct{}{})
 }
 

@@ -125,7 +125,7 @@ func (r *Runner) tryBuild(ctx context.Context, b program, answer []byte) (said s
 	}
 	// A student has no use for where the teacher keeps the course.
 	said = cmp.Or(strings.TrimSpace(out.String()), err.Error()) + "\n"
-	return catalog.Withdrawn(strings.ReplaceAll(said, r.Course.Root+string(filepath.Separator), "")), nil
+	return strings.ReplaceAll(said, r.Course.Root+string(filepath.Separator), ""), nil
 }
 
 // overlay writes what tells the go command to compile the suite with this answer

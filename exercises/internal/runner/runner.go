@@ -41,6 +41,9 @@ type Runner struct {
 	// alone is read-locked by every build and test, and locked by a test that
 	// is getting its second chance.
 	alone sync.RWMutex
+
+	askOnce sync.Once
+	goTmp   string // the go command's GOTMPDIR
 }
 
 // A Mode says how much of a failing answer is worth running.
@@ -114,7 +117,7 @@ func (r *Runner) run(ctx context.Context, s suite, answer []byte, mode Mode) (Re
 	if err := screen(r.Course.Module, s.pkg, s.Rel(catalog.AnswerFile), answer); err != nil {
 		return reject(clip(err.Error())), nil
 	}
-	tmp, err := os.MkdirTemp("", "timerlab-")
+	tmp, err := r.tempDir(ctx)
 	if err != nil {
 		return Result{}, err
 	}
@@ -145,6 +148,20 @@ func (r *Runner) run(ctx context.Context, s suite, answer []byte, mode Mode) (Re
 		}
 	}
 	return res, nil
+}
+
+// tempDir makes a folder where the go command would. Programs may not be
+// allowed to start in the system's own.
+func (r *Runner) tempDir(ctx context.Context) (string, error) {
+	r.askOnce.Do(func() {
+		setting, _ := exec.CommandContext(ctx, "go", "env", "GOTMPDIR").Output() // the build will fail too, and say why
+		r.goTmp = strings.TrimSpace(string(setting))
+	})
+	dir, err := os.MkdirTemp(r.goTmp, "timerlab-")
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(dir)
 }
 
 // test runs one test. One that is slow gets a second run with nothing beside

@@ -45,10 +45,12 @@ func NewSandbox(ctx context.Context) (Jail, error) {
 	return b, nil
 }
 
-// The Go runtime reserves over a gigabyte of addresses before it uses any.
+// The Go runtime reserves over a gigabyte of addresses before it uses any. A test
+// gets 672 MB of data: room for its 512 MB of heap, and with the grader beside it,
+// under the 768 MB at which Gradescope kills a whole run.
 var (
 	buildLimits = strings.Fields("--as=4294967296 --data=2147483648 --cpu=30 --fsize=268435456 --core=0 --")
-	testLimits  = strings.Fields("--as=3221225472 --data=1073741824 --nofile=1024 --fsize=16777216 --core=0 --")
+	testLimits  = strings.Fields("--as=3221225472 --data=704643072 --nofile=1024 --fsize=16777216 --core=0 --")
 	isolation   = strings.Fields(`
 		--unshare-all --unshare-user --disable-userns --uid 65534 --gid 65534 --cap-drop ALL
 		--die-with-parent --new-session --as-pid-1 --hostname sandbox --seccomp 3

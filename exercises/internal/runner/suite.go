@@ -6,9 +6,10 @@ import (
 	"go/ast"
 	"go/build"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -102,12 +103,10 @@ var testFunc = regexp.MustCompile(`(?m)^func (Test\w*)\(\w+ \*testing\.T\)`)
 // allCount refuses a test that lies in the exercise's folder, at any depth, and
 // is not among those that run. Its author believes that it counts.
 func (s suite) allCount() error {
-	return filepath.WalkDir(s.Dir, func(file string, d os.DirEntry, err error) error {
-		if err != nil || filepath.Ext(file) != ".go" || d.Name()[0] == '.' {
+	return fs.WalkDir(os.DirFS(s.Dir), ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || path.Ext(name) != ".go" || d.Name()[0] == '.' {
 			return err
 		}
-		name, _ := filepath.Rel(s.Dir, file) // it is below Dir
-		name = filepath.ToSlash(name)
 		if name == catalog.AnswerFile || strings.HasPrefix(name, catalog.DataDir+"/") {
 			return nil
 		}
