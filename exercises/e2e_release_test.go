@@ -3,9 +3,7 @@
 package main
 
 import (
-	"archive/zip"
 	"bytes"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,15 +42,7 @@ func TestEndToEndAnswersOfTheFirstReleaseKeepTheirMarks(t *testing.T) {
 }
 
 func released(t *testing.T, name string) catalog.Tree {
-	z, err := zip.OpenReader("testdata/release-1/" + name)
-	check.OK(t, err)
-	check.Close(t, z)
-	answers := catalog.Tree{}
-	for _, f := range z.File {
-		answers[f.Name], err = fs.ReadFile(z, f.Name)
-		check.OK(t, err)
-	}
-	return answers
+	return toy.Unzip(t, []byte(read(t, "testdata/release-1", name)))
 }
 
 // With a fault variant, verify enforces what it would otherwise only advise.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -77,16 +76,16 @@ func (a *app) grade(ctx context.Context, args []string) error {
 		return grade.WriteGradescope(a.out, a.course, students[0])
 	}
 
-	earlier, err := grade.WriteFeedback(class.FeedbackDir, students, func(exercise string) bool {
+	feedback, err := grade.WriteFeedback(class.FeedbackDir, students, func(exercise string) bool {
 		return len(args) > 1 && (whole.Has(exercise) || whole.Points == nil)
 	})
 	if err := errors.Join(write(a.out, students), err); err != nil {
 		return err
 	}
-	a.log.Printf("\nEach student's feedback is in %s\n", class.FeedbackDir)
-	if earlier != "" {
-		a.log.Printf("What it replaces is kept in %s\n", filepath.Join(class.FeedbackDir, earlier))
+	if a.format != "table" { // which ends with them
+		a.log.Printf("%s", grade.MostFailed(students))
 	}
+	a.log.Printf("\n%s", feedback)
 	if book == nil {
 		return nil
 	}

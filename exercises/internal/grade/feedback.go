@@ -25,8 +25,8 @@ const feedbackSuffix = "_feedback"
 // WriteFeedback writes a file for each student in dir. Of the exercises that were
 // not graded this time, it keeps what an earlier run said on those that keep
 // accepts. A teacher may have added comments, so any file that differs moves to
-// a folder there, whose name it returns.
-func WriteFeedback(dir string, students []Student, keep func(exercise string) bool) (earlier string, err error) {
+// a folder there. It returns what the teacher should know.
+func WriteFeedback(dir string, students []Student, keep func(exercise string) bool) (report string, err error) {
 	class, err := os.OpenRoot(filepath.Dir(dir)) // no link may lead the writing elsewhere
 	if err != nil {
 		return "", err
@@ -47,15 +47,24 @@ func WriteFeedback(dir string, students []Student, keep func(exercise string) bo
 		old, _ := root.ReadFile(name) // if it is there and cannot be read, setAside keeps it
 		files[name] = s.feedback(slices.DeleteFunc(sections(old), func(old section) bool { return !keep(old.Exercise) }))
 	}
-	if earlier, err = setAside(root, files); err != nil {
-		return earlier, err
+	replies, err := addReplies(files, students, dir)
+	if err != nil {
+		return "", err
+	}
+	earlier, err := setAside(root, files)
+	if err != nil {
+		return "", err
 	}
 	for name, text := range files {
 		if err := root.WriteFile(name, text, 0o666); err != nil {
-			return earlier, err
+			return "", err
 		}
 	}
-	return earlier, nil
+	report = "Each student's feedback is in " + dir + "\n"
+	if earlier != "" {
+		report += "What it replaces is kept in " + filepath.Join(dir, earlier) + "\n"
+	}
+	return report + replies, nil
 }
 
 // setAside moves the files in root that are not as in fresh to a new folder.

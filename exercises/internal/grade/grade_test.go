@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/timerlab/exercises/internal/catalog"
+	"example.com/timerlab/exercises/internal/runner"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
 
@@ -41,10 +42,10 @@ func TestGradingAgainKeepsWhatTheTeacherAdded(t *testing.T) {
 	})
 	marks := []Mark{{Exercise: "02a-y", Percent: 50, exact: 50, Points: 30}}
 	students := []Student{{Submission: &Submission{Name: "Ana"}, Marks: marks}, {Submission: &Submission{Name: "Bo"}, Marks: marks}}
-	for _, want := range []string{"earlier-2", ""} {
-		earlier, err := WriteFeedback(filepath.Join(dir, "_feedback"), students, func(e string) bool { return e != "09a-unassigned" })
+	for _, want := range []bool{true, false} {
+		report, err := WriteFeedback(filepath.Join(dir, "_feedback"), students, func(e string) bool { return e != "09a-unassigned" })
 		check.OK(t, err)
-		check.Equal(t, "folder for what is replaced", want, earlier)
+		check.Equal(t, "a folder for what is replaced is named", want, strings.Contains(report, "earlier-"))
 	}
 	got := catalog.Tree{}
 	check.OK(t, got.Add(dir, "_feedback"))
@@ -55,4 +56,20 @@ func TestGradingAgainKeepsWhatTheTeacherAdded(t *testing.T) {
 		"_feedback/earlier-2/Ana.txt":  []byte(ana),
 		"_feedback/earlier-2/Gone.txt": []byte("Gone: 0%\n"),
 	}, got)
+}
+
+func TestTheTableEndsWithTheTestsThatMostFailed(t *testing.T) {
+	var students []Student
+	const pass, fail = runner.Passed, runner.Failed
+	for _, verdicts := range [][]runner.Verdict{{pass, fail, runner.Hung}, {pass, pass, fail}, {pass, pass, pass}, {runner.NotRun, runner.NotRun, runner.NotRun}} {
+		m := Mark{Exercise: "01a-x"}
+		for i, v := range verdicts {
+			m.result.Tests = append(m.result.Tests, runner.Test{Name: "Test" + "ABC"[i:i+1], Verdict: v})
+		}
+		students = append(students, Student{Submission: &Submission{}, Marks: []Mark{m}})
+	}
+	var table strings.Builder
+	check.OK(t, writeTable(&table, students))
+	_, end, _ := strings.Cut(table.String(), "answer ran:\n")
+	check.Equal(t, "the list", "    2 of 3   01a TestC\n    1 of 3   01a TestB\n", end)
 }

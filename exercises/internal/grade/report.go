@@ -2,10 +2,12 @@ package grade
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -70,11 +72,41 @@ func writeTable(w io.Writer, students []Student) error {
 			fmt.Fprintf(&notes, "\n%s\n%s", s.Label(), runner.Indent(strings.Join(remarks, "\n")))
 		}
 	}
+	notes.WriteString(MostFailed(students))
 	tw := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	if _, err := tw.Write(append(table.Bytes(), notes.Bytes()...)); err != nil {
 		return err
 	}
 	return tw.Flush()
+}
+
+// MostFailed lists the tests that most students failed, out of those whose answer ran.
+func MostFailed(students []Student) string {
+	const longest = 10
+	ran, failed := map[string]int{}, map[string]int{}
+	for _, s := range students {
+		for _, m := range s.Marks {
+			for _, t := range m.result.Tests {
+				if t.Verdict == runner.NotRun {
+					continue
+				}
+				name := catalog.ID(m.Exercise) + " " + t.Name
+				ran[name]++
+				if t.Verdict != runner.Passed {
+					failed[name]++
+				}
+			}
+		}
+	}
+	if len(failed) == 0 {
+		return ""
+	}
+	names := slices.SortedFunc(maps.Keys(failed), func(a, b string) int { return cmp.Or(failed[b]-failed[a], strings.Compare(a, b)) })
+	list := "\nThe tests that most students failed, of those whose answer ran:\n"
+	for _, name := range names[:min(len(names), longest)] {
+		list += fmt.Sprintf("  %3d of %-3d %s\n", failed[name], ran[name], name)
+	}
+	return list
 }
 
 // columns returns the cells that start a student's row, and their headings. Only

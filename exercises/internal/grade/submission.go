@@ -21,10 +21,11 @@ type Submission struct {
 
 	PackedFor []string `json:"-"` // the assignments that its zips name
 
-	system   system
-	attempt  time.Time              // zero if the system does not say
-	found    map[string][]candidate // by exercise ID, or under unfiled
-	starters [][]byte               // those of a handout that came with it
+	system    system
+	attempt   time.Time              // zero if the system does not say
+	found     map[string][]candidate // by exercise ID, or under unfiled
+	replyPath string                 // of its feedback, in the zip that goes back
+	starters  [][]byte               // those of a handout that came with it
 }
 
 // unfiled stands for the ID of an answer that is in no exercise's folder.
@@ -52,7 +53,7 @@ func readAttempt(uploads []upload, exercises []string) *Submission {
 	first := uploads[0]
 	s := &Submission{
 		Name: legible(first.name), ID: legible(first.id), Late: first.late,
-		system: first.system, attempt: first.attempt, found: map[string][]candidate{},
+		system: first.system, attempt: first.attempt, replyPath: replyPath(uploads), found: map[string][]candidate{},
 	}
 	r := &reader{Submission: s, exercises: exercises, files: maxFiles, bytes: maxRead}
 	for _, u := range uploads {

@@ -19,6 +19,9 @@ const (
 	blackboard system = "Blackboard"
 )
 
+// anonymous starts the ID that Canvas gives a student whose name is hidden.
+const anonymous = "anon_"
+
 // An upload is an entry of a download, and what the system put in its name.
 type upload struct {
 	file       // under the name that the student gave it
@@ -78,7 +81,7 @@ var thirdNumber = regexp.MustCompile(`^([1-9]\d*)_(.+)$`)
 // belongs to the file. A group's number is small, or its name is shared.
 func renumberGroups(uploads []upload) {
 	doubtful := func(u upload) bool {
-		return u.system == canvas && !u.late && !strings.HasPrefix(u.id, "anon_") && thirdNumber.MatchString(u.path)
+		return u.system == canvas && !u.late && !strings.HasPrefix(u.id, anonymous) && thirdNumber.MatchString(u.path)
 	}
 	before := slices.Clone(uploads)
 	for i, u := range before {

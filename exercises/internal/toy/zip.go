@@ -3,6 +3,7 @@ package toy
 import (
 	"archive/zip"
 	"bytes"
+	"io/fs"
 	"maps"
 	"slices"
 	"testing"
@@ -28,4 +29,17 @@ func Zip(t *testing.T, files catalog.Tree, raw ...zip.FileHeader) []byte {
 	}
 	check.OK(t, w.Close())
 	return buf.Bytes()
+}
+
+// Unzip returns the files of a zip.
+func Unzip(t *testing.T, data []byte) catalog.Tree {
+	t.Helper()
+	z, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	check.OK(t, err)
+	files := catalog.Tree{}
+	for _, f := range z.File {
+		files[f.Name], err = fs.ReadFile(z, f.Name)
+		check.OK(t, err)
+	}
+	return files
 }
