@@ -51,7 +51,9 @@ func (w *Workspace) leftToWrite() (list, first string) {
 			left[name], _ = os.ReadFile(w.path(name)) // MatchFile has just read it
 		}
 	}
-	for _, pkg := range packages(w.files, left) {
+	ordered := packages(w.files, left)
+	slices.SortStableFunc(ordered, func(a, b string) int { return strings.Compare(w.stepOf(a), w.stepOf(b)) })
+	for _, pkg := range ordered {
 		for _, name := range slices.Sorted(maps.Keys(left)) {
 			if n := Unwritten(left[name]); n > 0 && path.Dir(name) == pkg {
 				list += fmt.Sprintf("    %2d in %s\n", n, name)
@@ -64,7 +66,7 @@ func (w *Workspace) leftToWrite() (list, first string) {
 	return list, first
 }
 
-// stepOf returns the name of the step that leaves a file to write.
+// stepOf returns the name of the step that a file or a package belongs to.
 func (w *Workspace) stepOf(file string) string {
 	for _, s := range w.steps {
 		if s.holds(file) {

@@ -133,7 +133,7 @@ func unlink(files catalog.Tree) {
 			if present[target] { // as the page's own folder is, for code
 				return match
 			}
-			return fmt.Appendf(nil, "%s (`%s` in the course)", text, strings.TrimSuffix(target, "/README.md"))
+			return fmt.Appendf(nil, "%s (`%s` in the course)", text, target)
 		})
 	}
 }

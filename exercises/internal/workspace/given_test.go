@@ -19,6 +19,12 @@ func TestTheLibraryArrivesFinishedWithWhatALessonImports(t *testing.T) {
 	r.expect("final/extra/extra.go", course["final/extra/extra.go"])
 }
 
+func TestWhatIsLeftIsListedInTheOrderOfTheSteps(t *testing.T) {
+	r := newRig(t)
+	r.start("step04")
+	toy.Contains(t, r.start("step10"), " 1 in "+list+"\n     1 in "+slab, "-skip listqueue step04")
+}
+
 func TestALinkToWhatIsNotThereSaysWhereToLook(t *testing.T) {
 	const (
 		lesson = "step04-list/README.md"
@@ -29,7 +35,7 @@ func TestALinkToWhatIsNotThereSaysWhereToLook(t *testing.T) {
 	toy.Write(t, r.course.Path(lesson), []byte(kept+next))
 	toy.Write(t, r.course.Path("step05-set/README.md"), []byte("## Idea\n"))
 	r.start("step04")
-	r.expect(lesson, kept+"The `tree` (`step05-set` in the course)")
+	r.expect(lesson, kept+"The `tree` (`step05-set/README.md` in the course)")
 	r.start("step05")
 	r.expect(lesson, kept+next)
 }
