@@ -11,14 +11,13 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/timerlab/step03-timerfd/poller"
-	"example.com/timerlab/step08-eventloop-api/eventloop"
 )
 
 // ListenOn opens a TCP socket (AF_INET, SOCK_STREAM) with socketFlags, binds it to
 // addr, which is an IPv4 address, and has l call accept whenever it is readable.
 // Clients are dropped after idle of silence. On an error nothing is left open, and
 // the error names the system call, by way of os.NewSyscallError.
-func ListenOn(l *eventloop.EventLoop, addr netip.AddrPort, idle time.Duration) (*Server, error) {
+func ListenOn(l Loop, addr netip.AddrPort, idle time.Duration) (*Server, error) {
 	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM|socketFlags, 0)
 	if err != nil {
 		return nil, os.NewSyscallError("socket", err)

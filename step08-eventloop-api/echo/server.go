@@ -14,7 +14,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/timerlab/step03-timerfd/poller"
-	"example.com/timerlab/step08-eventloop-api/eventloop"
 )
 
 // No call on a socket may block the loop, and no child may inherit one.
@@ -26,20 +25,12 @@ const acceptPause = 100 * time.Millisecond
 
 // A Server is a listening socket and its clients.
 type Server struct {
-	loop     *eventloop.EventLoop
+	loop     Loop
 	idle     time.Duration
 	listener poller.Channel // the listening socket; its FD is -1 once closed
 	addr     netip.AddrPort
 	conns    map[*conn]bool // only the loop's thread touches it
 }
-
-// Listen is ListenOn for 127.0.0.1 and port 0, which means any free port.
-func Listen(l *eventloop.EventLoop, idle time.Duration) (*Server, error) {
-	return ListenOn(l, netip.MustParseAddrPort("127.0.0.1:0"), idle)
-}
-
-// Addr returns the address for clients to dial.
-func (s *Server) Addr() netip.AddrPort { return s.addr }
 
 // accept takes one new client with accept4, starts its idle timer and watches
 // it. A client that has gone again (EAGAIN, ECONNABORTED) is no error. A lack of
@@ -80,3 +71,13 @@ func (s *Server) Close() error {
 	clear(s.conns)
 	return os.NewSyscallError("close", err)
 }
+
+// The rest of this file arrives finished.
+
+// Listen is ListenOn for 127.0.0.1 and port 0, which means any free port.
+func Listen(l Loop, idle time.Duration) (*Server, error) {
+	return ListenOn(l, netip.MustParseAddrPort("127.0.0.1:0"), idle)
+}
+
+// Addr returns the address for clients to dial.
+func (s *Server) Addr() netip.AddrPort { return s.addr }

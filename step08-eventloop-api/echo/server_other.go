@@ -10,8 +10,6 @@ import (
 	"net"
 	"net/netip"
 	"time"
-
-	"example.com/timerlab/step08-eventloop-api/eventloop"
 )
 
 // acceptPause is how long new clients are left waiting after an error.
@@ -19,21 +17,16 @@ const acceptPause = 100 * time.Millisecond
 
 // A Server is a listening socket and its clients. Its fields never change.
 type Server struct {
-	loop     *eventloop.EventLoop
+	loop     Loop
 	idle     time.Duration
 	listener net.Listener
 	open     context.Context // done once the server is closed
 	cancel   context.CancelFunc
 }
 
-// Listen is ListenOn for 127.0.0.1 and port 0, which means any free port.
-func Listen(l *eventloop.EventLoop, idle time.Duration) (*Server, error) {
-	return ListenOn(l, netip.MustParseAddrPort("127.0.0.1:0"), idle)
-}
-
 // ListenOn listens on addr with net.Listen, for "tcp4", and starts a goroutine
 // for accept. Clients are dropped after idle of silence.
-func ListenOn(l *eventloop.EventLoop, addr netip.AddrPort, idle time.Duration) (*Server, error) {
+func ListenOn(l Loop, addr netip.AddrPort, idle time.Duration) (*Server, error) {
 	listener, err := net.Listen("tcp4", addr.String())
 	if err != nil {
 		return nil, err
@@ -43,9 +36,6 @@ func ListenOn(l *eventloop.EventLoop, addr netip.AddrPort, idle time.Duration) (
 	go s.accept()
 	return s, nil
 }
-
-// Addr returns the address for clients to dial.
-func (s *Server) Addr() netip.AddrPort { return netip.MustParseAddrPort(s.listener.Addr().String()) }
 
 // accept starts a goroutine to serve each new client, until the server is closed.
 // After an error it sleeps for acceptPause.
@@ -99,3 +89,13 @@ func (s *Server) Close() error {
 	s.cancel()
 	return s.listener.Close()
 }
+
+// The rest of this file arrives finished.
+
+// Listen is ListenOn for 127.0.0.1 and port 0, which means any free port.
+func Listen(l Loop, idle time.Duration) (*Server, error) {
+	return ListenOn(l, netip.MustParseAddrPort("127.0.0.1:0"), idle)
+}
+
+// Addr returns the address for clients to dial.
+func (s *Server) Addr() netip.AddrPort { return netip.MustParseAddrPort(s.listener.Addr().String()) }

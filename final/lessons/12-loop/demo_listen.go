@@ -1,68 +1,37 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"net"
 	"net/netip"
-	"sync"
 	"time"
 
 	"example.com/timerlab/.kit/listen"
-	"example.com/timerlab/final/eventloop"
-	"example.com/timerlab/final/timer"
+	"example.com/timerlab/final/lessons/12-loop/echoloop"
+	"example.com/timerlab/final/lessons/12-loop/loop"
+	"example.com/timerlab/step01-timestamp/clock"
+	"example.com/timerlab/step08-eventloop-api/echo"
 )
 
-// openServer is what -listen and -crowd run: a goroutine for each client, and one
-// Loop for all their timeouts. Off Linux, a Manager takes the Loop's place.
+var errNotMoved = errors.New(`your echo server still takes only step 08's loop.
+To move it, replace each *eventloop.EventLoop with Loop in server.go, listen.go and server_other.go,
+in step08-eventloop-api/echo, and delete the imports that are then unused`)
+
+// openServer is what -listen and -crowd run: step 08's server, on this lesson's loop.
 func openServer(addr netip.AddrPort, idle time.Duration) (listen.Server, error) {
-	loop, err := eventloop.NewPortable()
+	// A workspace may hold an echo that was typed in before it had echo.Loop.
+	listenOn, ok := any(echo.ListenOn).(func(echo.Loop, netip.AddrPort, time.Duration) (*echo.Server, error))
+	if !ok {
+		return listen.Server{}, errNotMoved
+	}
+	inner, err := loop.New(clock.System{})
 	if err != nil {
 		return listen.Server{}, err
 	}
-	listener, err := net.ListenTCP("tcp4", net.TCPAddrFromAddrPort(addr))
+	l := echoloop.New(inner)
+	server, err := listenOn(l, addr, idle)
 	if err != nil {
-		return listen.Server{}, errors.Join(err, loop.Close())
+		return listen.Server{}, errors.Join(err, inner.Close())
 	}
-	// A callback must not block, so it only sets a deadline that is past.
-	// That ends the client's Read or Write. It fails only if the client has gone.
-	clients := timer.NewIdleSet(loop, idle, func(c net.Conn) { _ = c.SetDeadline(time.Now()) })
-
-	ctx, quit := context.WithCancel(context.Background())
-	run := func() error {
-		var serving sync.WaitGroup
-		defer serving.Wait()
-		defer quit()
-		serving.Go(func() {
-			for ctx.Err() == nil {
-				if c, err := listener.Accept(); err == nil {
-					serving.Go(func() { echo(ctx, c, clients) })
-				} else {
-					time.Sleep(100 * time.Millisecond) // Out of descriptors, or about to stop.
-				}
-			}
-		})
-		return errors.Join(runUntilQuit(ctx, loop.Run), listener.Close(), loop.Close())
-	}
-	port := uint16(listener.Addr().(*net.TCPAddr).Port)
-	return listen.Server{Addr: netip.AddrPortFrom(addr.Addr(), port), Run: run, Quit: quit}, nil
-}
-
-// echo serves one client until it leaves or is idle, or until ctx is done.
-func echo(ctx context.Context, c net.Conn, clients *timer.IdleSet[net.Conn]) {
-	hangUp := func() { _ = c.Close() } // There is nobody to tell of an error.
-	defer hangUp()
-	defer context.AfterFunc(ctx, hangUp)()
-
-	member := clients.Add(c)
-	defer member.Stop()
-	for buf := make([]byte, 4096); ; {
-		n, err := c.Read(buf)
-		if err != nil || !member.Touch() {
-			return
-		}
-		if _, err := c.Write(buf[:n]); err != nil {
-			return
-		}
-	}
+	run := func() error { return errors.Join(l.Run(), server.Close(), inner.Close()) }
+	return listen.Server{Addr: server.Addr(), Run: run, Quit: inner.Quit}, nil
 }
