@@ -71,8 +71,8 @@ func (r *rig) expectRetired() {
 func TestATypedLibraryIsSavedWholeWhicheverStepIsStarted(t *testing.T) {
 	r := format2(t)
 	toy.Contains(t, r.start("step05"), "start step10 to write them", filepath.Join("_saved", "1"))
-	r.expect(slab, course[slab])
 	check.Equal(t, "the news is told again", false, strings.Contains(r.start("step05"), "_saved"))
+	r.expect(slab, course[slab])
 	r.expectRetired()
 }
 

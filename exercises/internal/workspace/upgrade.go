@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"example.com/timerlab/exercises/internal/catalog"
+	"example.com/timerlab/exercises/internal/gosrc"
 )
 
 // A workspace of format 1 is the module "workspace". It holds one step, without that
@@ -113,5 +114,30 @@ func (w *Workspace) upgrade(s Step) error {
 	w.Started = []string{s.Name}
 	w.Untold = append(w.Untold, fmt.Sprintf("This workspace is upgraded. Your packages are now in %s, with today's tests and demo.\n"+
 		"All the old files, with any changes that you made to the tests or the demo, are in %s.", s.Folder, saved))
+	return nil
+}
+
+// keepListen serves an echo server that was typed in format 1, and perhaps upgraded
+// since. It takes only step 08's loop, and had no listen.go to write. Today's listen.go
+// would not compile with it, so the learner is given one that does, to keep.
+func (w *Workspace) keepListen() error {
+	const step08 = "step08-eventloop-api"
+	const server, listen = step08 + "/echo/server.go", step08 + "/echo/listen.go"
+	if w.Format == format || w.Files[server] != yours || w.Files[listen] == yours {
+		return nil
+	}
+	f, err := gosrc.Parse(listen, bytes.Replace(w.files[listen], []byte("l Loop"), []byte("l *eventloop.EventLoop"), 1))
+	if err != nil {
+		return err
+	}
+	f.AddImport(w.course.Module + "/" + step08 + "/eventloop")
+	src, err := gosrc.Tidy(listen, f.Bytes())
+	if err != nil {
+		return err
+	}
+	if err := w.put(listen, src); err != nil {
+		return err
+	}
+	w.Files[listen] = yours
 	return nil
 }
