@@ -1,5 +1,5 @@
-// Lesson 12 measures the library's Loop against step 08 and package time, and
-// runs a server on it.
+// Lesson 12 puts a lock and a loop around the queue, runs step 08's server on them,
+// and measures them beside package time and the finished library.
 package main
 
 import (
@@ -12,7 +12,7 @@ import (
 
 func main() {
 	listen.IfAsked(openServer)
-	if err := demo.Run(os.Stdout, cancels, lateness(51)); err != nil {
+	if err := demo.Run(os.Stdout, fullSize.shortTimers, fullSize.threeLibraries); err != nil {
 		log.Fatal(err)
 	}
 }

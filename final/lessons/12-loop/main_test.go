@@ -1,15 +1,26 @@
 package main
 
 import (
+	"runtime"
 	"testing"
 
+	"example.com/timerlab/.kit/locktest"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
 
-func TestOnlyTheLibrarysCancelIsInTime(t *testing.T) {
-	check.Prints(t, cancels, "step 08 Cancel returns nothing B runs: true", "the library Cancel returns true B runs: false")
+func init() { locktest.StopEarly() }
+
+var small = size{samples: 1, fired: 10, few: 10, many: 100, calls: 1000}
+
+func TestThreeShortTimersAreMeasured(t *testing.T) {
+	check.Prints(t, small.shortTimers, "lateness of a 100µs timer ~ ~", "lateness of a 900µs timer ~ ~", "lateness of a 1.5ms timer ~ ~")
 }
 
-func TestBothKindsOfTimerAreMeasured(t *testing.T) {
-	check.Prints(t, lateness(1), "100µs ~ ~", "900µs ~ ~", "1.5ms ~ ~")
+func TestThreeLibrariesAreMeasured(t *testing.T) {
+	cpu := "CPU for a timer, at 10000 a second ~ ~ ~"
+	if runtime.GOOS != "linux" {
+		cpu = "CPU for a timer, at 10000 a second needs Linux needs Linux needs Linux"
+	}
+	check.Prints(t, small.threeLibraries, "package time this loop final/", "lateness of a 200µs timer ~ ~ ~",
+		cpu, "cancel and add, 10 pending ~ ~ ~", "cancel and add, 100 pending ~ ~ ~")
 }
