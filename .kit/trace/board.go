@@ -30,7 +30,7 @@ type panel struct {
 
 // A cell is one box in one panel.
 type cell struct {
-	Name   string
+	Box
 	Absent bool // this run has no such box
 	Chips  []chip
 }
@@ -42,6 +42,7 @@ func newBoard(s Scene) board {
 		b.addRows(side.Start)
 	}
 	stops := s.Stops()
+	b.dropUnreachedLevels(stops)
 	for n, views := range stops {
 		var f frame
 		if n > 0 {
@@ -67,16 +68,35 @@ func (b *board) addRows(boxes []Box) {
 	}
 }
 
+// dropUnreachedLevels leaves out a wheel's top levels while they are empty at every stop.
+func (b *board) dropUnreachedLevels(stops [][]View) {
+	views := slices.Concat(stops...)
+	isLevel := func(row Box) bool { return row.Shape == LevelShape }
+	top := slices.IndexFunc(b.Rows, isLevel)
+	for top >= 0 && top+1 < len(b.Rows) && isLevel(b.Rows[top+1]) {
+		if slices.ContainsFunc(views, func(v View) bool { return len(find(v.Boxes, b.Rows[top].Name).Items) > 0 }) {
+			return
+		}
+		b.Rows = slices.Delete(b.Rows, top, top+1)
+	}
+}
+
 func (b *board) newPanel(v View, before []Box) panel {
 	p := panel{Moment: v.Moment, Stopped: v.Boxes == nil}
 	for _, row := range b.Rows {
-		c := cell{Name: row.Name, Absent: find(v.Boxes, row.Name).Name == ""}
+		c := cell{Box: find(v.Boxes, row.Name)}
+		c.Absent = c.Name == ""
 		if !c.Absent {
 			c.Chips = chips(row.Name, before, v.Boxes)
 		}
 		p.Cells = append(p.Cells, c)
 	}
 	return p
+}
+
+// still returns box as a cell in which nothing has changed.
+func still(box Box) cell {
+	return cell{Box: box, Chips: chips(box.Name, []Box{box}, []Box{box})}
 }
 
 // Changes puts what the moment did to the boxes into words, for a screen reader.

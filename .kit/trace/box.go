@@ -15,6 +15,13 @@ type Item struct {
 	Detail string        // a deadline, say; may be empty
 	Timed  bool          // it has a deadline,
 	Due    time.Duration // which is this far into the run
+	Place  Place         // in a heap or a level
+}
+
+// A Place is a position in a heap's array, or a bucket of a wheel.
+type Place struct {
+	Index int
+	Start time.Duration // how far into the run a bucket's time begins
 }
 
 // Timer is the item for a timer that is due at the given time into the run.
@@ -39,6 +46,9 @@ type Box struct {
 	Value string
 	Shape Shape
 	Marks map[string]Mark // for a batch, by label
+
+	Buckets int // for a level: how many it has,
+	Cursor  int // and which of them the cursor is in
 }
 
 // A Shape is a kind of box.
@@ -50,6 +60,8 @@ const (
 	BatchShape Shape = "batch"
 	SetShape   Shape = "set"
 	ValueShape Shape = "value"
+	HeapShape  Shape = "heap"
+	LevelShape Shape = "level"
 )
 
 // A Mark says how far a timer of a batch has got. One still to come has none.
@@ -79,6 +91,24 @@ func Set(name, about string, items ...Item) Box {
 	})
 	return Box{Name: name, About: about, Items: sorted, Shape: SetShape}
 }
+
+// Heap is a binary heap, given as its array. It is shown as a tree.
+func Heap(name, about string, items ...Item) Box {
+	box := Box{Name: name, About: about, Items: slices.Clone(items), Shape: HeapShape}
+	for i := range box.Items {
+		box.Items[i].Place = Place{Index: i}
+	}
+	return box
+}
+
+// Level is one ring of a timing wheel. Each item's Place is its bucket. List a
+// wheel's levels from the top down: a page leaves out those that its scene never reaches.
+func Level(name, about string, buckets, cursor int, items ...Item) Box {
+	sorted := slices.SortedStableFunc(slices.Values(items), byPlace)
+	return Box{Name: name, About: about, Items: sorted, Shape: LevelShape, Buckets: buckets, Cursor: cursor}
+}
+
+func byPlace(a, b Item) int { return cmp.Compare(a.Place.Index, b.Place.Index) }
 
 // Value is a box that holds one short piece of text.
 func Value(name, about, text string) Box {
@@ -125,7 +155,9 @@ func (b Box) Holds(label string) bool {
 	return slices.ContainsFunc(b.Items, func(item Item) bool { return item.Label == label })
 }
 
-// Same reports whether two boxes have the same contents.
+// Same reports whether two boxes show the same contents.
 func (b Box) Same(other Box) bool {
-	return b.Value == other.Value && slices.Equal(b.Items, other.Items)
+	return b.Value == other.Value && slices.EqualFunc(b.Items, other.Items, func(x, y Item) bool {
+		return x.String() == y.String() && x.Place == y.Place
+	})
 }

@@ -1,6 +1,9 @@
 package trace
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // A change is what a moment did to an item. Its value is also a CSS class.
 type change string
@@ -50,8 +53,10 @@ func chips(name string, before, after []Box) []chip {
 			if from := loser(item.Label, before, after); from != "" {
 				c.Change, c.Note = movedIn, "from "+from
 			}
-		} else if was := old.Items[j].Detail; was != item.Detail {
-			c.Change, c.Note = altered, wasNote(was)
+		} else if was := old.Items[j]; was.Detail != item.Detail {
+			c.Change, c.Note = altered, wasNote(was.Detail)
+		} else if was.Place != item.Place {
+			c.Change, c.Note = movedIn, fmt.Sprintf("from [%d]", was.Place.Index)
 		}
 		out = append(out, c)
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-//go:embed page.html page.css page.js editor.js
+//go:embed page.html cell.html page.css page.js editor.js
 var pageFiles embed.FS
 
 // A Page is a recording to step through in a browser.

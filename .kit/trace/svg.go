@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html"
@@ -20,13 +21,14 @@ func (r Recording) Pictures() (map[string]string, error) {
 		}
 		b := newBoard(s)
 		var frames []frame
+		rest := b.Frames
 		for _, event := range s.Drawn {
 			is := func(p panel) bool { return p.Moment != nil && p.Moment.String() == event }
-			i := slices.IndexFunc(b.Frames, func(f frame) bool { return slices.ContainsFunc(f.Panels, is) })
+			i := slices.IndexFunc(rest, func(f frame) bool { return slices.ContainsFunc(f.Panels, is) })
 			if i < 0 {
-				return nil, fmt.Errorf("the picture %q is to show %q, which did not happen", s.Picture, event)
+				return nil, fmt.Errorf("the picture %q is to show %q, which did not happen, or not in that order", s.Picture, event)
 			}
-			frames = append(frames, b.Frames[i])
+			frames, rest = append(frames, rest[i]), rest[i+1:]
 		}
 		pictures[s.Picture] = draw(b, frames)
 	}
@@ -149,35 +151,62 @@ func (d *drawing) caption(x, y int, time string, p panel) int {
 	return d.paragraph(x, y+2, width, "", caption)
 }
 
-// cell draws a box's chips, starting a new line when one is full.
 func (d *drawing) cell(left, y int, c cell) int {
-	if len(c.Chips) == 0 {
-		return d.paragraph(left+2, y+3, d.columnWidth, "soft", "empty")
-	}
 	room := d.columnWidth - 8
+	switch {
+	case c.Shape == LevelShape:
+		return d.level(left, y, room, c)
+	case len(c.Chips) == 0:
+		return d.paragraph(left+2, y+3, room, "soft", "empty")
+	case c.Shape == HeapShape:
+		return d.heap(left, y, room, c)
+	}
+	return d.chips(left, y, room, c.Chips)
+}
+
+// chips draws chips side by side, starting a new line when one is full.
+func (d *drawing) chips(left, y, room int, chips []chip) int {
 	x, bottom := left, y
-	for _, chip := range c.Chips {
-		lines := wrap(strings.Fields(chip.Label+" "+chip.ID+" "+chip.Detail), " ", (room-10)/monoWidth)
-		notes := wrap(strings.Fields(chip.Note+" "+brackets(chip.Mark)), " ", (room-10)/noteWidth)
-		width := max(longest(lines)*monoWidth, longest(notes)*noteWidth) + 10
-		height := len(lines)*lineHeight + len(notes)*noteHeight + 5
-		if x > left && x+width > left+room {
+	for _, chip := range chips {
+		t := newTile(chip, room)
+		if x > left && x+t.width > left+room {
 			x, y = left, bottom+4
 		}
-		class := string(chip.Change)
-		rect(&d.front, class, x, y, width, height, 4)
-		for i, note := range notes {
-			d.text(x+5, y+len(lines)*lineHeight+(i+1)*noteHeight, "note "+class, note)
-		}
-		if chip.Gone() {
-			class += " gone"
-		}
-		for i, line := range lines {
-			d.text(x+5, y+(i+1)*lineHeight-1, "mono "+class, line)
-		}
-		x, bottom = x+width+4, max(bottom, y+height)
+		bottom = max(bottom, d.tile(x, y, t))
+		x += t.width + 4
 	}
 	return bottom
+}
+
+// A tile is a chip whose text has been broken into lines.
+type tile struct {
+	chip
+	lines, notes  []string
+	width, height int
+}
+
+func newTile(c chip, room int) tile {
+	t := tile{chip: c}
+	t.lines = wrap(strings.Fields(c.Label+" "+c.ID+" "+c.Detail), " ", (room-10)/monoWidth)
+	t.notes = wrap(strings.Fields(c.Note+" "+brackets(c.Mark)), " ", (room-10)/noteWidth)
+	t.width = max(longest(t.lines)*monoWidth, longest(t.notes)*noteWidth) + 10
+	t.height = len(t.lines)*lineHeight + len(t.notes)*noteHeight + 5
+	return t
+}
+
+func (d *drawing) tile(x, y int, t tile) int {
+	class := string(t.Change)
+	rect(&d.front, class, x, y, t.width, t.height, 4)
+	for i, note := range t.notes {
+		d.text(x+5, y+len(t.lines)*lineHeight+(i+1)*noteHeight, "note "+class, note)
+	}
+	if t.Gone() {
+		class += " gone"
+	}
+	for i, line := range t.lines {
+		d.text(x+5, y+(i+1)*lineHeight-1, "mono "+class, line)
+	}
+	return y + t.height
 }
 
 func (d *drawing) paragraph(x, y, width int, class, text string) int {
@@ -190,6 +219,11 @@ func (d *drawing) paragraph(x, y, width int, class, text string) int {
 
 func (d *drawing) text(x, baseline int, class, text string) {
 	fmt.Fprintf(&d.front, "<text class=%q x=\"%d\" y=\"%d\">%s</text>\n", class, x, baseline, html.EscapeString(text))
+}
+
+// line draws a line. dashes is the length of a dash and of a space, or empty.
+func (d *drawing) line(class string, x1, y1, x2, y2 int, dashes string) {
+	fmt.Fprintf(&d.front, "<path class=%q d=\"M%d %dL%d %d\" stroke-dasharray=%q/>\n", class, x1, y1, x2, y2, cmp.Or(dashes, "none"))
 }
 
 func rect(layer *strings.Builder, class string, x, y, width, height, radius int) {

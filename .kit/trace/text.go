@@ -46,14 +46,29 @@ func (r *Run) writeText(b *strings.Builder) {
 			b.WriteString(strings.TrimRight(lead, " ") + "\n")
 		}
 		fill(b, lead, " ", strings.Fields(caption))
-		var changed []string
-		for _, box := range m.Boxes {
-			if !box.Same(find(before, box.Name)) {
-				changed = append(changed, box.String())
-			}
-		}
-		fill(b, blank(lead)+"  ", "  ", changed)
+		writeChanged(b, blank(lead)+"  ", before, m.Boxes)
 		before = m.Boxes
+	}
+}
+
+// writeChanged writes the boxes that differ from before: first those that can
+// share a line, and then those that are drawn.
+func writeChanged(b *strings.Builder, indent string, before, after []Box) {
+	var words, drawn []string
+	for _, box := range after {
+		switch {
+		case box.Same(find(before, box.Name)):
+		case box.Shape == LevelShape:
+			drawn = append(drawn, levelLines(box)...)
+		case box.Shape == HeapShape && len(box.Items) > 1:
+			drawn = append(drawn, heapLines(box)...)
+		default:
+			words = append(words, box.String())
+		}
+	}
+	fill(b, indent, "  ", words)
+	for _, line := range drawn {
+		b.WriteString(indent + line + "\n")
 	}
 }
 
@@ -64,14 +79,22 @@ func (m *Moment) byAndEvent() string {
 	return m.By + ": " + m.Event()
 }
 
+// String shows an item as A#1@10ms.
+func (item Item) String() string {
+	if item.Detail == "" {
+		return item.Label + item.ID
+	}
+	return item.Label + item.ID + "@" + item.Detail
+}
+
 // String shows a list as name=[A@10ms B@20ms], a set as name={A B}, and a value
-// as name=value.
+// as name=value. A heap is its array, and a level is name=[3:A 7:B], by bucket.
 func (b Box) String() string {
 	words := make([]string, len(b.Items))
 	for i, item := range b.Items {
-		words[i] = item.Label + item.ID
-		if item.Detail != "" {
-			words[i] += "@" + item.Detail
+		words[i] = item.String()
+		if b.Shape == LevelShape {
+			words[i] = fmt.Sprint(item.Place.Index, ":", item)
 		}
 	}
 	sep := " "
@@ -79,7 +102,7 @@ func (b Box) String() string {
 		sep = ", "
 	}
 	switch b.Shape {
-	case ListShape, BatchShape:
+	case ListShape, BatchShape, HeapShape, LevelShape:
 		return b.Name + "=[" + strings.Join(words, sep) + "]"
 	case SetShape:
 		return b.Name + "={" + strings.Join(words, sep) + "}"

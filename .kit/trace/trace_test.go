@@ -163,10 +163,11 @@ func TestEveryChangeIsPutInWords(t *testing.T) {
 func TestARunThatRestsKeepsItsStateAndShowsNoChange(t *testing.T) {
 	b := newBoard(sample("A").Scenes[0])
 	last := b.Frames[len(b.Frames)-1]
-	want := panel{Cells: []cell{
-		{Name: "timers"}, {Name: "expired"}, {Name: "canceling"},
-		{Name: "alarm", Chips: []chip{{Item: Item{Label: "off"}, Change: kept}}},
-	}}
+	var want panel
+	for _, box := range b.Run.Moments[2].Boxes {
+		want.Cells = append(want.Cells, cell{Box: box})
+	}
+	want.Cells[3].Chips = []chip{{Item: Item{Label: "off"}, Change: kept}}
 	if diff := cmp.Diff(want, last.Panels[1]); diff != "" {
 		t.Errorf("the fixed run (-want +got):\n%s", diff)
 	}
