@@ -128,6 +128,12 @@ func (w *words) name() string {
 		w.expected(fmt.Sprintf("a timer's name, of up to %d visible characters", maxName))
 		return ""
 	}
+	// These come after a name, so here they mean that it has been left out.
+	word := strings.ToLower(name)
+	if _, err := time.ParseDuration(word); err == nil || word == "every" || word == "weak" {
+		w.expected("a timer's name, such as A")
+		return ""
+	}
 	w.rest = w.rest[1:]
 	return name
 }
