@@ -17,6 +17,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -72,7 +73,7 @@ func withChromium(m *testing.M) error {
 type tab struct {
 	*testing.T
 	ctx context.Context
-	url string
+	url string // less any query
 }
 
 // open opens a file.
@@ -85,7 +86,8 @@ func open(t *testing.T, file string) *tab {
 func visit(t *testing.T, address string) *tab {
 	ctx, closeTab := chromedp.NewContext(chromium)
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
-	p := &tab{t, ctx, address}
+	base, _, _ := strings.Cut(address, "?")
+	p := &tab{t, ctx, base}
 
 	var mu sync.Mutex
 	var complaints []string // guarded by mu
@@ -94,7 +96,7 @@ func visit(t *testing.T, address string) *tab {
 		defer mu.Unlock()
 		switch e := event.(type) {
 		case *network.EventRequestWillBeSent:
-			if !slices.Contains([]string{p.url, p.url + "run", "data:,"}, e.Request.URL) {
+			if page, _, _ := strings.Cut(e.Request.URL, "?"); !slices.Contains([]string{p.url, p.url + "run", "data:,"}, page) {
 				complaints = append(complaints, "requested "+e.Request.URL)
 			}
 		case *runtime.EventExceptionThrown:
@@ -116,7 +118,7 @@ func visit(t *testing.T, address string) *tab {
 			t.Error("the page", complaint)
 		}
 	})
-	p.do(chromedp.Navigate(p.url))
+	p.do(chromedp.Navigate(address))
 	return p
 }
 

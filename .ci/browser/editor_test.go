@@ -38,18 +38,41 @@ func serve(t *testing.T) (address string, stop func()) {
 }
 
 const (
-	box   = ".scene:not([hidden]) textarea"
-	alert = ".scene:not([hidden]) [role=alert]"
+	box   = "textarea"
+	alert = "[role=alert]"
 )
 
-// run types a scenario over the one in the box, presses Run, and waits for the answer.
-func (p *tab) run(script string) {
+// write types text over what is in the box.
+func (p *tab) write(text string) {
 	p.Helper()
 	p.click(box)
-	eval[bool](p, fmt.Sprintf(`window.typedIn = document.querySelector(%q), typedIn.select(), true`, box))
-	p.press(script)
-	p.click(".scene:not([hidden]) .editor button")
-	p.until(fmt.Sprintf(`document.querySelector(%q) !== typedIn || document.querySelector(%q).textContent !== ""`, box, alert))
+	eval[bool](p, `document.querySelector("textarea").select(), true`)
+	p.press(kb.Backspace + text)
+}
+
+// run writes a scenario, presses Run, and waits for the answer.
+func (p *tab) run(script string) {
+	p.Helper()
+	p.write(script)
+	p.untilAnswered(func() { p.click(".editor button") })
+}
+
+// untilAnswered calls ask, and waits for a new last scene or a complaint.
+func (p *tab) untilAnswered(ask func()) {
+	p.Helper()
+	const last = `[...document.querySelectorAll(".scene")].at(-1)`
+	eval[bool](p, "window.lastBefore = "+last+", true")
+	ask()
+	p.until(last + ` !== lastBefore || document.querySelector("[role=alert]").textContent !== ""`)
+}
+
+// scene presses the button of the scene with this number.
+func (p *tab) scene(n int) { p.Helper(); p.click(fmt.Sprintf(".scenes button:nth-child(%d)", n)) }
+
+// untilOwnScene waits, after a load, for the run that the address asks for. Step 06 has two scenes of its own.
+func (p *tab) untilOwnScene() {
+	p.Helper()
+	p.until(`document.querySelectorAll(".scene").length === 3`)
 }
 
 func (p *tab) until(condition string) {
@@ -65,17 +88,20 @@ func (p *tab) expectBox(want string) {
 	}
 }
 
+const firstScript = "use step05 muduo\nadd R 10ms every 10ms\nin R run 1: cancel R\nrun 20ms"
+
 func TestAReaderEditsAScenarioAndSeesItsRun(t *testing.T) {
 	address, stop := serve(t)
 	for _, s := range []screen{projector, phone, zoomed} {
 		t.Run(s.name, func(t *testing.T) {
 			p := visit(t, address)
 			p.use(s)
-			const scenes = "use step05 muduo\nadd R 10ms every 10ms\nin R run 1: cancel R\nrun 20ms"
-			p.expectBox(scenes)
+			p.expectBox(firstScript)
 			p.click(box)
 			p.press(kb.ArrowRight + kb.End)
 			p.expect(currentStop, "start") // In the box, the keys move the caret.
+			p.press(kb.Escape + kb.ArrowRight)
+			p.expect(currentStop+", :focus", "0ms add R", "Next →")
 
 			const script = "add <i>A 7ms\nadd B 7ms\nin <i>A: cancel B\nrun 9 ms"
 			p.run(script)
@@ -94,15 +120,10 @@ func TestAReaderEditsAScenarioAndSeesItsRun(t *testing.T) {
 			p.screenshot("editor-" + s.name + "-refused")
 			p.press("run 1s") // The bad line is selected, so this replaces it.
 			p.expectBox("add A 7ms\nrun 1s")
-			p.do(chromedp.Reload())
-			p.expectBox("add A 7ms\nrun 1s")
 
 			p.run("add R every 1ms\nrun 1h")
 			p.run("add R every 2ms\nrun 1h")
 			p.expect(".scenes b", "1", "2", "3")
-			p.do(chromedp.Reload())
-			p.until(`document.querySelector(".own") !== null`)
-			p.expectBox("add R every 2ms\nrun 1h")
 			p.press(kb.End)
 			p.expect(".caption span", "the run is cut short: a run may have at most 300 events", "the run is cut short: a run may have at most 300 events")
 		})

@@ -1,12 +1,10 @@
-// Returns a list of what is wrong with the page as it stands. With mustFit, the
-// whole scene has to be on the screen.
-function inspect(mustFit) {
+// Returns a list of what is wrong with the page as it stands.
+function inspect() {
   const faults = [];
   const root = document.documentElement;
   const seen = selector => [...document.querySelectorAll(selector)].filter(e => e.checkVisibility({ visibilityProperty: true }));
 
   if (root.scrollWidth > root.clientWidth) faults.push(`the page is ${root.scrollWidth}px wide`);
-  if (mustFit && root.scrollHeight > root.clientHeight) faults.push(`the page is ${root.scrollHeight}px tall`);
   for (const e of seen("#back, #next")) {
     const box = e.getBoundingClientRect();
     if (box.bottom > innerHeight || box.right > innerWidth || box.height < 40) faults.push(`${e.id} is hard to reach`);
@@ -14,13 +12,24 @@ function inspect(mustFit) {
   for (const e of seen(".cell, .caption")) {
     if (e.scrollWidth > e.clientWidth) faults.push(`"${e.textContent}" spills out of its cell`);
   }
-  const changed = seen(".cell.changed")[0]?.closest("tr").getBoundingClientRect();
+  const change = seen(".cell .chip:not(.kept)")[0]?.getBoundingClientRect();
+  const heads = seen(".heads")[0].getBoundingClientRect();
   const captions = seen(".captions")[0].getBoundingClientRect();
   const floor = seen("footer")[0].getBoundingClientRect().top;
   if (!seen(".takeaway").length && !location.hash.endsWith(".0")) {
-    if (captions.top < -1 || captions.top > floor - 30) faults.push("the captions are out of sight");
+    if (heads.top < -1) faults.push("the runs' headings are out of sight");
+    if (captions.top < heads.bottom - 1 || captions.top > floor - 30) faults.push("the captions are out of sight");
     // Long captions, or a zoomed window, may leave no room for it.
-    if (changed && captions.height < floor / 2 && changed.height < floor / 2 && (changed.top < captions.bottom - 1 || changed.bottom > floor + 1)) faults.push("the first changed row is out of sight");
+    const hidden = change && (change.top < captions.bottom - 1 || change.bottom > floor + 1 || change.left < 0 || change.right > innerWidth);
+    if (hidden && heads.height + captions.height < floor / 2) faults.push("the first change is out of sight");
+  }
+  for (const row of seen(".box")) {
+    const used = Math.max(...[...row.querySelectorAll(".cell.now")].map(cell => {
+      const contents = new Range();
+      contents.selectNodeContents(cell);
+      return contents.getBoundingClientRect().height;
+    }));
+    if (row.offsetHeight - used > innerHeight / 2) faults.push(`the row ${row.querySelector("code").textContent} is mostly blank`);
   }
   const runs = seen(".heads th").length;
   if (runs === 0 || seen(".caption").length !== runs) faults.push("not one caption for each run");
@@ -37,7 +46,7 @@ function inspect(mustFit) {
     const colour = getComputedStyle(e).backgroundColor;
     return colour === "rgba(0, 0, 0, 0)" ? background(e.parentElement) : colour;
   };
-  for (const e of seen("h1, h2, a, summary, label, [role=alert], button, .story p, .heads th, .box th small, .now, .now *")) {
+  for (const e of seen("h1, h2, summary, label, .editor small, .differs, [role=alert], button, .story p, .heads th, .box th small, .now, .now *")) {
     const [a, b] = [getComputedStyle(e).color, background(e)].map(c => luminance(c) + 0.05);
     if (Math.max(a / b, b / a) < 4.5) faults.push(`"${e.textContent}" has too little contrast`);
   }

@@ -3,7 +3,6 @@ package browser
 import (
 	_ "embed"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
 	"path"
@@ -17,12 +16,35 @@ import (
 //go:embed inspect.js
 var inspectScript string
 
-// inspect reports what would make the current stop hard to read.
+// inspect reports what would make the current stop hard to read. On the
+// projector, that includes having to scroll.
 func (p *tab) inspect(s screen) {
 	p.Helper()
-	for _, fault := range eval[[]string](p, fmt.Sprintf("(%s)(%t)", inspectScript, s == projector)) {
+	p.inspectScrolling(s)
+	if height := eval[int64](p, "document.documentElement.scrollHeight"); s == projector && height > s.height {
+		p.Errorf("on a projector, at %s: the page is %dpx tall", eval[string](p, "location.hash"), height)
+	}
+}
+
+// inspectScrolling is inspect for a scene that need not fit the screen.
+func (p *tab) inspectScrolling(s screen) {
+	p.Helper()
+	for _, fault := range eval[[]string](p, "("+inspectScript+")()") {
 		p.Errorf("on a %s, at %s: %s", s.name, eval[string](p, "location.hash"), fault)
 	}
+}
+
+// writePage returns the file of a demo's page: of script, or with none, of the lesson's scenes.
+func writePage(t *testing.T, demo, script string) string {
+	file := filepath.Join(t.TempDir(), "page.html")
+	cmd := exec.Command("go", "run", "-C", "../..", "./"+demo+"...", "-html", file)
+	if script != "" {
+		cmd.Args, cmd.Stdin = append(cmd.Args, "-play", "-"), strings.NewReader(script)
+	}
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return file
 }
 
 func TestEveryStopOfEveryStepReadsWell(t *testing.T) {
@@ -31,11 +53,7 @@ func TestEveryStopOfEveryStepReadsWell(t *testing.T) {
 		step := path.Base(demo)
 		t.Run(step, func(t *testing.T) {
 			t.Parallel()
-			file := filepath.Join(t.TempDir(), step+".html")
-			if out, err := exec.Command("go", "run", "-C", "../..", "./"+demo+"...", "-html", file).CombinedOutput(); err != nil {
-				t.Fatalf("%v\n%s", err, out)
-			}
-			p := open(t, file)
+			p := open(t, writePage(t, demo, ""))
 			stops := eval[int](p, `document.querySelectorAll(".timeline button").length`)
 			if stops < 5 {
 				t.Fatalf("the page has only %d stops", stops)
@@ -56,18 +74,31 @@ func TestEveryStopOfEveryStepReadsWell(t *testing.T) {
 				}
 				p.expect("[aria-disabled=true]", "Next →")
 			}
-			lesson, err := url.Parse(eval[string](p, `document.querySelector(".lesson").href`))
-			p.must(err)
-			text, err := os.ReadFile(lesson.Path)
-			p.must(err)
-			for _, link := range eval[[]string](p, `[...document.querySelectorAll(".lesson")].map(a => decodeURIComponent(a.getAttribute("href")))`) {
-				if _, title, _ := strings.Cut(link, "#:~:text="); title == "" || !strings.Contains(string(text), title) {
-					t.Errorf("the link %s leads to nothing in the lesson", link)
-				}
+			p.click(".scene:not([hidden]) .lesson summary")
+			lesson := p.seen(".lesson code")
+			if _, err := os.Stat(filepath.Join("../..", lesson[0])); err != nil || !strings.HasPrefix(lesson[0], demo) {
+				t.Errorf("the page says that its lesson is %s (%v)", lesson[0], err)
 			}
+			p.expect("a") // A browser would show a lesson raw, with its answers.
 			if step == "step06" {
 				p.press(kb.Home)
 				p.expect(".heads b", "✗ Broken", "✓ Fixed")
+			}
+		})
+	}
+}
+
+func TestAScenarioThatGrowsShowsEachChange(t *testing.T) {
+	for _, demo := range []string{"step06", "final/lessons/10"} {
+		t.Run(path.Base(demo), func(t *testing.T) {
+			p := open(t, writePage(t, demo, "add R every 1ms\nin R: add X 1h\nrun 35ms"))
+			for _, s := range []screen{projector, phone} {
+				p.use(s)
+				for _, stop := range []string{"1.0", "1.1", "1.3", "1.51", "1.105"} {
+					eval[bool](p, fmt.Sprintf("location.hash = %q, followAddress(), true", stop))
+					p.inspectScrolling(s)
+					p.screenshot("growing-" + path.Base(demo) + "-" + s.name + "-" + stop)
+				}
 			}
 		})
 	}

@@ -1,16 +1,15 @@
 package play
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
-	"path/filepath"
+	"path"
 	"runtime"
+	"strings"
 
 	"example.com/timerlab/.kit/scenario"
 	"example.com/timerlab/.kit/trace"
@@ -23,11 +22,8 @@ var (
 	svgDir   = flag.String("svg", "", "write the lesson's diagrams into `DIR`")
 )
 
-// docs are the files that a page links to.
-type docs struct{ lesson, language string }
-
 // Main is the main function of a demo. With none of this package's flags, it
-// hands the step's scenes to demo to print. Pages link to the README.md beside
+// hands the step's scenes to demo to print. Pages name the README.md beside
 // the caller's source file.
 func Main(s Step, demo func(io.Writer, trace.Recording) error) {
 	if flag.Parse(); flag.NArg() > 0 {
@@ -37,14 +33,15 @@ func Main(s Step, demo func(io.Writer, trace.Recording) error) {
 	}
 	_, here, _, _ := runtime.Caller(0)
 	_, caller, _, _ := runtime.Caller(1)
-	d := docs{filepath.Join(caller, "..", "README.md"), filepath.Join(here, "..", "..", "README.md")}
-	if err := s.main(d, demo); err != nil {
+	root := path.Join(here, "..", "..", "..")
+	lesson := strings.TrimPrefix(path.Join(caller, "..", "README.md"), root+"/")
+	if err := s.main(lesson, demo); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func (s Step) main(d docs, demo func(io.Writer, trace.Recording) error) error {
+func (s Step) main(lesson string, demo func(io.Writer, trace.Recording) error) error {
 	switch {
 	case os.Getenv(childVariable) != "":
 		return s.child()
@@ -68,13 +65,15 @@ func (s Step) main(d docs, demo func(io.Writer, trace.Recording) error) error {
 	case err != nil:
 		return err
 	case *serving:
-		return serve(rec, d)
+		if script != nil {
+			rec.Scenes[0].Title = "The scenario that you gave"
+		}
+		return serve(rec, lesson)
 	case *pageFile+*svgDir == "":
 		_, err = fmt.Print(rec.Scenes[0])
 	}
 	if *pageFile != "" {
-		page := trace.Page{Recording: rec, Lesson: link(*pageFile, d.lesson), Language: link(*pageFile, d.language)}
-		err = page.Save(os.Stdout, *pageFile)
+		err = trace.Page{Recording: rec, Lesson: lesson}.Save(os.Stdout, *pageFile)
 	}
 	if *svgDir != "" {
 		err = errors.Join(err, rec.SavePictures(os.Stdout, *svgDir))
@@ -118,14 +117,4 @@ func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
-// link returns the address of target as seen from page, or "" if there is none.
-func link(page, target string) string {
-	dir, errDir := filepath.Abs(filepath.Dir(page))
-	rel, errRel := filepath.Rel(dir, target)
-	if _, err := os.Stat(target); cmp.Or(errDir, errRel, err) != nil {
-		return ""
-	}
-	return (&url.URL{Path: filepath.ToSlash(rel)}).String()
 }

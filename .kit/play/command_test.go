@@ -106,18 +106,14 @@ func TestTheCommand(t *testing.T) {
 	t.Run("a run that is cut short is shown, and fails", func(t *testing.T) {
 		contains(t, run(t, "add R every 1ms\nrun 1h", 1, "-play", "-"), "callback R", "at 150ms the run is cut short")
 	})
-	t.Run("a page links to its lesson, and never replaces its scenario", func(t *testing.T) {
+	t.Run("a page names its lesson, and never replaces its scenario", func(t *testing.T) {
 		file, page := filepath.Join(t.TempDir(), "s.txt"), filepath.Join(t.TempDir(), "s.html")
 		check.OK(t, os.WriteFile(file, []byte("add <b> 1ms"), 0o644))
 		contains(t, run(t, "", 1, "-play", file, "-html", file), "would overwrite the scenario")
 		run(t, "", 0, "-play", file, "-html", page)
 		html, err := os.ReadFile(page)
 		check.OK(t, err)
-		contains(t, string(html), "add &lt;b&gt; 1ms")
-		link := regexp.MustCompile(`class="lesson" href="([^"]+)"`).FindSubmatch(html)
-		lesson, err := os.ReadFile(filepath.Join(page, "..", strings.ReplaceAll(string(link[1]), "%20", " ")))
-		check.OK(t, err)
-		contains(t, string(lesson), "# Step 04")
+		contains(t, string(html), "add &lt;b&gt; 1ms", "<code>step04-sorted-list/README.md</code>")
 	})
 	t.Run("the server", func(t *testing.T) { testServer(t, demo) })
 }
@@ -139,8 +135,6 @@ func testServer(t *testing.T, demo string) {
 		want                              string
 	}{
 		{"GET", "", "", "", "", 200, "Sharing one alarm"},
-		{"GET", "lesson", "", "", "", 200, "# Step 04"},
-		{"GET", "language", "", "", "", 200, "# Scenarios"},
 		{"GET", "main.go", "", "", "", 404, ""},
 		{"GET", "run", "", "", "", 405, ""},
 		{"POST", "run", "add A 1ms\nrun", "", "", 422, "line 2"},

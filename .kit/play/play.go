@@ -105,7 +105,7 @@ func (s Step) Play(script *scenario.Script) (trace.Recording, error) {
 func (s Step) record(own *scenario.Script, progress func(string)) (trace.Recording, error) {
 	rec := trace.Recording{Title: s.Title}
 	if own != nil {
-		scene, err := s.play(trace.Scene{Title: "Your scenario", Own: true}, own, progress)
+		scene, err := s.play(trace.Scene{Title: "Your scenario"}, own, progress)
 		if err != nil {
 			return rec, err
 		}

@@ -14,28 +14,22 @@ import (
 )
 
 // serve shows rec on a free port of the loopback address, until the process ends.
-func serve(rec trace.Recording, d docs) error {
+func serve(rec trace.Recording, lesson string) error {
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
 	fmt.Printf("Open http://%s/ in a browser. Ctrl-C stops the server; start it again after you change the code.\n", l.Addr())
-	return (&http.Server{Handler: handler(rec, d), ReadTimeout: time.Minute}).Serve(l)
+	return (&http.Server{Handler: handler(rec, lesson), ReadTimeout: time.Minute}).Serve(l)
 }
 
-func handler(first trace.Recording, d docs) http.Handler {
+func handler(first trace.Recording, lesson string) http.Handler {
 	show := func(w http.ResponseWriter, rec trace.Recording) {
-		page := trace.Page{Recording: rec, Lesson: "lesson", Language: "language", Editable: true}
+		page := trace.Page{Recording: rec, Lesson: lesson, Editable: true}
 		_ = page.Write(w) // the browser has gone
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { show(w, first) })
-	for path, file := range map[string]string{"/lesson": d.lesson, "/language": d.language} {
-		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-			http.ServeFile(w, r, file)
-		})
-	}
 	var oneChild sync.Mutex
 	mux.HandleFunc("POST /run", func(w http.ResponseWriter, r *http.Request) {
 		script, err := scenario.Read(r.Body)

@@ -16,13 +16,16 @@ function survey() {
   stops = timelines.flatMap((timeline, scene) =>
     all("button", timeline).map((button, frame) => ({ scene, frame, button, hash: "#" + (scene + 1) + "." + frame })));
   stops.forEach((s, i) => { s.button.onclick = () => go(i); });
-  tabs.forEach((tab, i) => { tab.onclick = () => go(stops.findIndex(s => s.scene === i)); });
+  tabs.forEach((tab, i) => { tab.onclick = () => go(firstStop(i)); });
 }
+
+const firstStop = scene => stops.findIndex(s => s.scene === scene);
 
 function show(index) {
   at = Math.max(0, Math.min(index, stops.length - 1));
   const stop = stops[at];
   const scene = scenes[stop.scene];
+  const scrolled = scrollY;
   const timelineHadFocus = document.activeElement.closest(".timeline");
 
   scenes.forEach((s, i) => {
@@ -42,6 +45,11 @@ function show(index) {
   for (const stack of all(".stack", scene)) {
     [...stack.children].forEach((child, i) => child.classList.toggle("now", i === Math.min(stop.frame, last)));
   }
+  // Each row keeps the room that its fullest frame needs, so that nothing jumps. In a
+  // scene too big for the window, that room would be all that there is to see.
+  scene.classList.remove("tight");
+  scene.classList.toggle("tight", scene.querySelector("table").offsetHeight > innerHeight);
+  dispatchEvent(new Event("shown"));
   // Not "disabled", which would drop the keyboard's focus.
   back.setAttribute("aria-disabled", at === 0);
   next.setAttribute("aria-disabled", at === stops.length - 1);
@@ -50,8 +58,8 @@ function show(index) {
   const timeline = timelines[stop.scene];
   timeline.scrollLeft = stop.button.offsetLeft - (timeline.clientWidth - stop.button.offsetWidth) / 2;
   const telling = ended || stop.frame === 0;
-  if (telling) scrollTo(0, 0);
-  else reveal(scene);
+  scrollTo(0, telling ? 0 : scrolled);
+  if (!telling) reveal(scene);
 
   document.getElementById("spoken").textContent = (telling
     ? all(ended ? ".takeaway" : "h2, .intro", scene).map(p => p.textContent)
@@ -61,18 +69,28 @@ function show(index) {
 }
 
 // reveal scrolls the captions and the changed rows into view. If they do not all
-// fit, the first changed row wins.
+// fit, the first change wins.
 function reveal(scene) {
+  const heads = scene.querySelector(".heads").offsetHeight;
   const captions = scene.querySelector(".captions");
   const changed = all(".cell.now.changed", scene).map(cell => cell.closest("tr"));
   const floor = document.querySelector("footer").getBoundingClientRect().top;
-  // The captions stay in sight while the rows scroll, unless they would fill the window.
-  const sticky = captions.classList.toggle("sticky", captions.offsetHeight < floor / 2);
+  // The captions stay under the headings while the rows scroll, unless they would fill the window.
+  const sticky = captions.classList.toggle("sticky", heads + captions.offsetHeight < floor / 2);
+  captions.style.top = heads + "px";
   const raise = row => scrollBy(0, Math.max(0, Math.ceil(row.getBoundingClientRect().bottom - floor)));
   const lower = (row, ceiling) => scrollBy(0, Math.min(0, Math.floor(row.getBoundingClientRect().top - ceiling)));
   raise(changed.at(-1) ?? captions);
-  if (sticky && changed.length > 0) lower(changed[0], captions.offsetHeight);
-  else lower(captions, 0);
+  if (sticky && changed.length > 0) {
+    lower(changed[0], heads + captions.offsetHeight);
+    raise(changed[0].querySelector(".now .chip:not(.kept)") ?? captions);
+  } else {
+    lower(captions, heads);
+  }
+  for (const heap of all(".now .heap", scene)) {
+    const chip = heap.querySelector(".chip:not(.kept)") ?? heap.querySelector(".chip");
+    heap.scrollLeft += chip.getBoundingClientRect().left - heap.getBoundingClientRect().left - (heap.clientWidth - chip.offsetWidth) / 2;
+  }
 }
 
 // go also notes the stop in the address, so that a teacher can link to it.

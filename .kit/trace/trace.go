@@ -23,7 +23,6 @@ type Scene struct {
 	Intro    string // what is about to happen, and what to watch
 	Script   string // the scenario
 	Takeaway string // what it showed
-	Own      bool   // the reader wrote it
 
 	Picture string   // the name of its diagram, if it has one
 	Drawn   []string // the diagram's columns, as in "10ms cancel R"
