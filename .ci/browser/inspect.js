@@ -48,7 +48,7 @@ function inspect() {
   };
   for (const e of seen("h1, h2, summary, label, .editor small, .differs, [role=alert], button, .story p, .heads th, .box th small, .now, .now *")) {
     const [a, b] = [getComputedStyle(e).color, background(e)].map(c => luminance(c) + 0.05);
-    if (Math.max(a / b, b / a) < 4.5) faults.push(`"${e.textContent}" has too little contrast`);
+    if (e.textContent && Math.max(a / b, b / a) < 4.5) faults.push(`"${e.textContent}" has too little contrast`);
   }
   return faults;
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/timerlab/.kit/scenario"
@@ -18,6 +19,7 @@ type batch struct {
 	// A skip calls nothing, so it is noticed only later. Its state is the one in
 	// which the callback before it ended.
 	between *state
+	event   *trace.Moment // the latest that the queue reported, if any
 }
 
 func (p *Player) wake(run scenario.Command) {
@@ -53,8 +55,19 @@ func (p *Player) wake(run scenario.Command) {
 	} else {
 		p.Say("%s is off", p.queue.Alarm)
 	}
-	p.record(kind, "", p.audit(now))
+	fault := p.audit(now)
+	if last := b.event; last != nil && kind == trace.Wake && slices.EqualFunc(last.Boxes, now.boxes, trace.Box.Same) {
+		// The thread woke for that event alone, so one stop tells it all.
+		last.Caption += "; " + strings.Join(p.said, "; ")
+		last.Boxes, last.Fault, p.said = now.boxes, fault, nil
+		return
+	}
+	p.record(kind, "", fault)
 }
+
+// Event makes a stop of something that the queue has just done by itself in
+// Wake, such as a cascade. Say gives it its caption.
+func (p *Player) Event(kind trace.Kind) { p.batch.event = p.record(kind, "", false) }
 
 // callback is every timer's callback.
 func (p *Player) callback(t *timer) {

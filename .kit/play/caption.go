@@ -36,6 +36,17 @@ func (s state) holders(t *timer) []string {
 	return names
 }
 
+// changedSince returns the names of the boxes that no longer look as they did.
+func (s state) changedSince(before state) []string {
+	var names []string
+	for i, box := range s.boxes {
+		if !box.Same(before.boxes[i]) {
+			names = append(names, box.Name)
+		}
+	}
+	return names
+}
+
 // due returns t's deadline, if it is waiting for one.
 func (s state) due(t *timer) (time.Duration, bool) {
 	for _, box := range s.boxes {
@@ -84,6 +95,11 @@ func (p *Player) describe(kind trace.Kind, t *timer, before state, as trace.Kind
 			t.revived = t.runs
 		}
 		p.Say("%s is now due at %s", t.Label, trace.Time(due))
+		if untouched := without(is, now.changedSince(before)); len(untouched) > 0 {
+			p.Say("it keeps its place in %s", strings.Join(untouched, " and "))
+		} else if len(left) > 0 && len(joined) > 0 {
+			p.Say("it moves from %s to %s", strings.Join(left, " and "), strings.Join(joined, " and "))
+		}
 	case len(left) > 0:
 		p.Say("%s leaves %s", t.Label, strings.Join(left, " and "))
 	case len(joined) > 0 && len(was) > 0:
@@ -104,7 +120,8 @@ func (p *Player) describe(kind trace.Kind, t *timer, before state, as trace.Kind
 	case now.set && waits && kind == trace.Add && p.batch == nil:
 		p.Say("%s stays at %s", p.queue.Alarm, trace.Time(now.next))
 	}
-	first := kind == trace.Cancel && t.cancel == nil
+	// A cancel that comes too late counts for nothing: a reset may still revive a running one-shot.
+	first := kind == trace.Cancel && t.cancel == nil && (t.live() || moved)
 	if first {
 		t.cancel, t.unnoticed = &trace.Moment{}, !moved // so that audit counts it
 	}

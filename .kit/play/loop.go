@@ -45,7 +45,7 @@ func (p *Player) turn(f func()) {
 // elsewhere has another goroutine carry out c, and holds the loop still meanwhile.
 func (p *Player) elsewhere(c scenario.Command) {
 	if !p.queue.Shared {
-		p.refuse(c, "this step has no worker goroutine; steps 07 and 08 have")
+		p.refuse(c, "this queue has no worker goroutine; those of steps 07, 08 and 12 have")
 		return
 	}
 	done := make(chan struct{})

@@ -46,7 +46,7 @@ import (
 type Step struct {
 	Title string
 	// Versions go from the most broken to the real code. A scenario with no
-	// "use" line runs on the first and the last.
+	// "use" line runs on the first that is not OnRequest, and the last.
 	Versions []Version
 	// Scenes have their words and their Script. Playing fills in the runs.
 	Scenes []trace.Scene
@@ -57,6 +57,10 @@ type Version struct {
 	Key  string // its name in a "use" line
 	Name string // its heading
 	New  func(*Player) Queue
+
+	// OnRequest plays it only where a "use" line names it. That suits an earlier
+	// step's queue, which would refuse the commands that this step has added.
+	OnRequest bool
 }
 
 // A Queue is a new, empty timer queue on a manual clock. Times count from the
@@ -71,7 +75,7 @@ type Queue struct {
 	// The rest may be left out.
 	Alarm       string            // what captions call Next, if not "the alarm"
 	Pass        string            // what they call one Wake's work, if not "the batch"
-	Shared      bool              // other goroutines may add and cancel
+	Shared      bool              // other goroutines may call Add and the handles
 	Loop        Loop              // a running loop, on which all else is to be called
 	BeforeAlarm func(hook func()) // has hook called just before each setting of the alarm
 	Close       func() error
@@ -145,7 +149,8 @@ func (s Step) play(scene trace.Scene, script *scenario.Script, progress func(str
 func (s Step) choose(use scenario.Command) ([]Version, error) {
 	wanted := use.Versions
 	if wanted == nil {
-		wanted = []string{s.Versions[0].Key, s.Versions[len(s.Versions)-1].Key}
+		first := slices.IndexFunc(s.Versions, func(v Version) bool { return !v.OnRequest })
+		wanted = []string{s.Versions[first].Key, s.Versions[len(s.Versions)-1].Key}
 	}
 	var keys []string
 	var chosen []Version

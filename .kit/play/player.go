@@ -214,6 +214,6 @@ func (p *Player) act(c scenario.Command) {
 		p.Say("nothing holds %s's object any more, so it is collected", t.Label)
 		p.record(kind, t.Label, false)
 	default:
-		p.refuse(c, fmt.Sprintf("this step cannot %s a timer; step 09 can", c.Verb))
+		p.refuse(c, fmt.Sprintf("this queue cannot %s a timer; those of steps 09 to 12 can", c.Verb))
 	}
 }

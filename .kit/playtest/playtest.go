@@ -65,6 +65,34 @@ func Random(t *testing.T, step play.Step, forms ...string) {
 	}
 }
 
+// Moves are the forms of line, for Random, that cancel, refresh and reset.
+var Moves = []string{
+	"cancel NAME", "refresh NAME", "reset NAME TIME", "reset NAME TIME from start",
+	"in NAME: cancel NAME", "in NAME: refresh NAME", "in NAME run 1: reset NAME TIME", "in NAME run 1: reset NAME TIME from start",
+}
+
+// Real returns the step with its last version alone.
+func Real(step play.Step) play.Step {
+	step.Versions = step.Versions[len(step.Versions)-1:]
+	return step
+}
+
+// Changes returns each moment's event, and the boxes that it changed.
+func Changes(run *trace.Run) []string {
+	var lines []string
+	before := run.Start
+	for _, m := range run.Moments {
+		line := m.Event() + ":"
+		for i, box := range m.Boxes {
+			if !box.Same(before[i]) {
+				line += " " + box.String()
+			}
+		}
+		lines, before = append(lines, line), m.Boxes
+	}
+	return lines
+}
+
 // A stretch is some time that passed, and what the queue held all through it.
 type stretch struct {
 	from, to time.Duration

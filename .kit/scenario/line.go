@@ -31,7 +31,7 @@ func parse(c Command) (Command, error) {
 	case w.take("worker"):
 		w.need(":", `a colon, as in "worker: add A 10ms"`)
 		c.Worker = true
-		w.command(&c, Add, Cancel)
+		w.command(&c, Add, Cancel, Refresh, Reset)
 	case c.In != "":
 		w.command(&c, Add, Cancel, Stall, Refresh, Reset, Drop, Interrupt)
 	default:

@@ -81,7 +81,7 @@ func TestABadLineIsRefusedWithItsNumberAndWhatWasExpected(t *testing.T) {
 		"in A cancel A":        "expected a colon",
 		"in A: run 1ms":        `but found "run"`,
 		"in A run 0: cancel A": "expected the number of a run",
-		"worker: stall 1ms":    "expected one of add, cancel, but found",
+		"worker: stall 1ms":    "expected one of add, cancel, refresh, reset, but found",
 		"use a b c":            "one or two versions",
 		"add B 1\xb5s":         "is not UTF-8 text",
 	} {

@@ -42,7 +42,10 @@ func newBoard(s Scene) board {
 		b.addRows(side.Start)
 	}
 	stops := s.Stops()
-	b.dropUnreachedLevels(stops)
+	views := slices.Concat(stops...)
+	b.Rows = slices.DeleteFunc(b.Rows, func(row Box) bool {
+		return row.Optional && !slices.ContainsFunc(views, func(v View) bool { return len(find(v.Boxes, row.Name).Items) > 0 })
+	})
 	for n, views := range stops {
 		var f frame
 		if n > 0 {
@@ -65,19 +68,6 @@ func (b *board) addRows(boxes []Box) {
 		if find(b.Rows, box.Name).Name == "" {
 			b.Rows = append(b.Rows, box)
 		}
-	}
-}
-
-// dropUnreachedLevels leaves out a wheel's top levels while they are empty at every stop.
-func (b *board) dropUnreachedLevels(stops [][]View) {
-	views := slices.Concat(stops...)
-	isLevel := func(row Box) bool { return row.Shape == LevelShape }
-	top := slices.IndexFunc(b.Rows, isLevel)
-	for top >= 0 && top+1 < len(b.Rows) && isLevel(b.Rows[top+1]) {
-		if slices.ContainsFunc(views, func(v View) bool { return len(find(v.Boxes, b.Rows[top].Name).Items) > 0 }) {
-			return
-		}
-		b.Rows = slices.Delete(b.Rows, top, top+1)
 	}
 }
 

@@ -47,6 +47,8 @@ type Box struct {
 	Shape Shape
 	Marks map[string]Mark // for a batch, by label
 
+	Optional bool // see IfUsed
+
 	Buckets int // for a level: how many it has,
 	Cursor  int // and which of them the cursor is in
 }
@@ -101,8 +103,7 @@ func Heap(name, about string, items ...Item) Box {
 	return box
 }
 
-// Level is one ring of a timing wheel. Each item's Place is its bucket. List a
-// wheel's levels from the top down: a page leaves out those that its scene never reaches.
+// Level is one ring of a timing wheel. Each item's Place is its bucket.
 func Level(name, about string, buckets, cursor int, items ...Item) Box {
 	sorted := slices.SortedStableFunc(slices.Values(items), byPlace)
 	return Box{Name: name, About: about, Items: sorted, Shape: LevelShape, Buckets: buckets, Cursor: cursor}
@@ -148,6 +149,12 @@ func find(boxes []Box, name string) Box {
 		}
 	}
 	return Box{}
+}
+
+// IfUsed returns b as a box that is left out of any scene in which it stays empty.
+func (b Box) IfUsed() Box {
+	b.Optional = true
+	return b
 }
 
 // Holds reports whether an item has this label.

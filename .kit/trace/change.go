@@ -55,8 +55,8 @@ func chips(name string, before, after []Box) []chip {
 			}
 		} else if was := old.Items[j]; was.Detail != item.Detail {
 			c.Change, c.Note = altered, wasNote(was.Detail)
-		} else if was.Place != item.Place {
-			c.Change, c.Note = movedIn, fmt.Sprintf("from [%d]", was.Place.Index)
+		} else if was.Place.Index != item.Place.Index {
+			c.Change, c.Note = movedIn, placeNote(box.Shape, was.Place)
 		}
 		out = append(out, c)
 	}
@@ -71,6 +71,13 @@ func chips(name string, before, after []Box) []chip {
 		out = slices.Insert(out, min(j, len(out)), c)
 	}
 	return out
+}
+
+func placeNote(in Shape, old Place) string {
+	if in == LevelShape {
+		return fmt.Sprint("from bucket ", old.Index)
+	}
+	return fmt.Sprintf("was [%d]", old.Index)
 }
 
 func wasNote(old string) string {

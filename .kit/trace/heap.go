@@ -60,9 +60,9 @@ func (d *drawing) heap(left, y, room int, c cell) int {
 
 // node draws n in the middle of the room, and gives each child a half.
 func (d *drawing) node(left, y, room int, n *node) int {
-	const generation = 62 // from the top of a parent to the top of its children
+	const generation = 66 // from the top of a parent to the top of its children
 
-	t := newTile(n.chip, max(room, 64))
+	t := newTile(n.chip, []string{fmt.Sprintf("[%d] %s", n.Place.Index, n.Label), n.Detail}, d.columnWidth)
 	x := left + (room-t.width)/2
 	foot := d.tile(x, y, t)
 	bottom := foot

@@ -31,7 +31,9 @@ func (g group) Used() bool {
 }
 
 // Heading names the bucket, and says when the cursor reaches it.
-func (g group) Heading() string { return fmt.Sprintf("bucket %d, from %s:", g.Index, Time(g.Start)) }
+func (g group) Heading() string {
+	return fmt.Sprintf("bucket %d, starting at %s:", g.Index, Time(g.Start))
+}
 
 // levelLines draws a level as text: a dot for each bucket, # for one in use and
 // ^ for the cursor's, and then what each holds.

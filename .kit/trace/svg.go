@@ -168,7 +168,7 @@ func (d *drawing) cell(left, y int, c cell) int {
 func (d *drawing) chips(left, y, room int, chips []chip) int {
 	x, bottom := left, y
 	for _, chip := range chips {
-		t := newTile(chip, room)
+		t := newTile(chip, wrap(strings.Fields(chip.Label+" "+chip.ID+" "+chip.Detail), " ", (room-10)/monoWidth), room)
 		if x > left && x+t.width > left+room {
 			x, y = left, bottom+4
 		}
@@ -185,9 +185,8 @@ type tile struct {
 	width, height int
 }
 
-func newTile(c chip, room int) tile {
-	t := tile{chip: c}
-	t.lines = wrap(strings.Fields(c.Label+" "+c.ID+" "+c.Detail), " ", (room-10)/monoWidth)
+func newTile(c chip, lines []string, room int) tile {
+	t := tile{chip: c, lines: lines}
 	t.notes = wrap(strings.Fields(c.Note+" "+brackets(c.Mark)), " ", (room-10)/noteWidth)
 	t.width = max(longest(t.lines)*monoWidth, longest(t.notes)*noteWidth) + 10
 	t.height = len(t.lines)*lineHeight + len(t.notes)*noteHeight + 5

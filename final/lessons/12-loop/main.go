@@ -3,16 +3,19 @@
 package main
 
 import (
-	"log"
-	"os"
+	"io"
 
 	"example.com/timerlab/.kit/demo"
 	"example.com/timerlab/.kit/listen"
+	"example.com/timerlab/.kit/play"
+	"example.com/timerlab/.kit/trace"
 )
 
 func main() {
 	listen.IfAsked(openServer)
-	if err := demo.Run(os.Stdout, fullSize.shortTimers, fullSize.threeLibraries); err != nil {
-		log.Fatal(err)
-	}
+	play.Main(step, show)
+}
+
+func show(w io.Writer, rec trace.Recording) error {
+	return demo.Run(w, fullSize.shortTimers, demo.Show(rec.Scenes[0]), demo.Show(rec.Scenes[1]), fullSize.threeLibraries)
 }
