@@ -41,10 +41,14 @@ func New(n int) *Table {
 	}
 }
 
-// Add puts e at the front of a bucket. Its slot must not be in any.
+// Add puts e at the front of a bucket. It panics with "buckets: the slot is
+// already in a bucket" if it is, since linking it twice could make a list endless.
 func (t *Table) Add(bucket int, e heap.Entry) {
 	for len(t.nodes) <= e.Slot {
 		t.nodes = append(t.nodes, node{bucket: none})
+	}
+	if t.Find(e.Slot) != nil {
+		panic("buckets: the slot is already in a bucket")
 	}
 	next := t.first[bucket]
 	t.nodes[e.Slot] = node{entry: e, bucket: bucket, prev: none, next: next}
