@@ -60,11 +60,13 @@ func newLibrary[ID any](after func(time.Duration, func()) ID, cancel func(ID) bo
 	}
 }
 
+func nothing() {}
+
 // churn returns the mean time to cancel a random one of the pending timers, and
 // add another. They are a server's timeouts, 30 to 90 s away, and none fires.
 func churn[ID any](after func(time.Duration, func()) ID, cancel func(ID) bool, pending, calls int) time.Duration {
 	rng := rand.New(rand.NewPCG(12, 0))
-	add := func() ID { return after(30*time.Second+time.Duration(rng.Int64N(int64(time.Minute))), func() {}) }
+	add := func() ID { return after(30*time.Second+time.Duration(rng.Int64N(int64(time.Minute))), nothing) }
 	ids := make([]ID, pending)
 	for i := range ids {
 		ids[i] = add()

@@ -17,7 +17,7 @@ type size struct {
 	calls     int // to cancel and add
 }
 
-var fullSize = size{samples: 51, fired: 2_500, few: 1_000, many: 1_000_000, calls: 400_000}
+var fullSize = size{samples: 51, fired: 2_500, few: 1_000, many: 1_000_000, calls: 1_000_000}
 
 // A row is one thing to measure of each library.
 type row struct {
