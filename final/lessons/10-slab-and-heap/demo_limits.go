@@ -6,42 +6,42 @@ import (
 	"testing"
 	"time"
 
-	"example.com/timerlab/.kit/coreview"
 	"example.com/timerlab/.kit/demo"
 	"example.com/timerlab/.kit/stage"
-	"example.com/timerlab/final/timer"
+	"example.com/timerlab/final/lessons/10-slab-and-heap/heap"
+	"example.com/timerlab/final/lessons/10-slab-and-heap/queue"
 	"example.com/timerlab/step01-timestamp/clock"
-	steptimer "example.com/timerlab/step02-timer/timer"
+	"example.com/timerlab/step02-timer/timer"
 	"example.com/timerlab/step05-set-and-active/timerset"
 	"example.com/timerlab/step06-cancel-during-callback/cancelqueue"
 	"example.com/timerlab/step09-sylar-manager/manager"
 )
 
-// A queue has a place for each of n timers, and a clock that stands still.
-type queue struct {
+// A subject is a queue that has a place for each of n timers, and a clock that stands still.
+type subject struct {
 	replace func(i int, delay time.Duration, fn func()) // cancels timer i, if any, and adds another
 	runDue  func()
 }
 
 var designs = []struct {
 	name string
-	make func(n int) queue
+	make func(n int) subject
 }{{"step 06", step06}, {"step 09", step09}, {"slab and heap", slabAndHeap}}
 
-func step06(n int) queue {
+func step06(n int) subject {
 	s, ids := stage.New(), make([]timerset.ID, n)
 	q := cancelqueue.New(s.Clock, s.Alarm)
-	return queue{func(i int, delay time.Duration, fn func()) {
+	return subject{func(i int, delay time.Duration, fn func()) {
 		q.Cancel(ids[i])
-		t := steptimer.New(fn, clock.Start.Add(delay), 0)
+		t := timer.New(fn, clock.Start.Add(delay), 0)
 		ids[i] = timerset.IDOf(t)
 		stage.Must(q.Add(t))
 	}, func() { stage.Must(q.HandleRead()) }}
 }
 
-func step09(n int) queue {
+func step09(n int) subject {
 	m, timers := manager.New(clock.NewManual(), func() {}), make([]*manager.Timer, n)
-	return queue{func(i int, delay time.Duration, fn func()) {
+	return subject{func(i int, delay time.Duration, fn func()) {
 		if timers[i] != nil {
 			timers[i].Cancel()
 		}
@@ -53,13 +53,12 @@ func step09(n int) queue {
 	}}
 }
 
-func slabAndHeap(n int) queue {
-	q, ids := timer.NewQueue(), make([]timer.ID, n)
-	q.RunExpired(coreview.FarAhead) // This keeps lesson 11's wheel out of it.
-	return queue{func(i int, delay time.Duration, fn func()) {
+func slabAndHeap(n int) subject {
+	q, ids := queue.New(clock.NewManual(), heap.New()), make([]queue.ID, n)
+	return subject{func(i int, delay time.Duration, fn func()) {
 		q.Cancel(ids[i])
-		ids[i] = q.Add(coreview.Start.Add(delay), 0, fn)
-	}, func() { q.RunExpired(coreview.Start) }}
+		ids[i] = q.RunAfter(delay, fn)
+	}, func() { q.RunExpired() }}
 }
 
 // churn times a cancel and an add, among few timers and among many.
@@ -77,7 +76,7 @@ func churn(few, many int) demo.Part {
 	}
 }
 
-func timeChurn(q queue, n int) (each time.Duration, allocations float64) {
+func timeChurn(q subject, n int) (each time.Duration, allocations float64) {
 	const calls = 100_000
 	rng := rand.New(rand.NewPCG(10, 0))
 	replace := func(i int) { q.replace(i, time.Duration(rng.Int64N(int64(time.Minute))), func() {}) }
@@ -99,7 +98,8 @@ func panics(p *demo.Printer) error {
 		q, ran := d.make(3), []string{}
 		for i, name := range []string{"A", "B", "C"} {
 			q.replace(i, 0, func() {
-				if ran = append(ran, name); name == "B" {
+				ran = append(ran, name)
+				if name == "B" {
 					panic("a bug in B")
 				}
 			})

@@ -1,4 +1,4 @@
-// Lesson 10 measures the steps' queues against the library's slab and heap.
+// Lesson 10 measures the queues of steps 06 and 09 against one with a slab and a heap.
 package main
 
 import (

@@ -6,9 +6,12 @@ import (
 	"slices"
 	"time"
 
-	"example.com/timerlab/.kit/coreview"
 	"example.com/timerlab/.kit/demo"
-	"example.com/timerlab/final/timer"
+	"example.com/timerlab/final/lessons/10-slab-and-heap/heap"
+	"example.com/timerlab/final/lessons/10-slab-and-heap/queue"
+	"example.com/timerlab/final/lessons/11-wheel/ring"
+	"example.com/timerlab/final/lessons/11-wheel/wheel"
+	"example.com/timerlab/step01-timestamp/clock"
 )
 
 // Each client speaks once in each round. The rounds outlast the timeout, so work
@@ -17,68 +20,81 @@ const (
 	timeout = 30 * time.Second
 	round   = 10 * time.Second
 	rounds  = 4
-	steps   = 100 // of the clock, in a round; the number of clients is a multiple of it
+	steps   = 1000 // of the clock, in a round; the number of clients is a multiple of it
 )
+
+var designs = []struct {
+	name     string
+	newOrder func() queue.Order
+}{
+	{"heap", func() queue.Order { return heap.New() }},
+	{"one ring", func() queue.Order { return ring.New(clock.Start) }},
+	{"wheel", func() queue.Order { return wheel.New(clock.Start) }},
+}
 
 // keepAlives times a message, among few clients and among many.
 func keepAlives(few, many int) demo.Part {
 	return func(p *demo.Printer) error {
 		const row = "%-12s %10v %10v"
 		p.Title("What a message costs")
-		p.Linef("Each message puts off a %v timeout. The clock runs for %v, and none expires.", timeout, rounds*round)
+		p.Linef("Each client speaks every %v, which puts off its %v timeout. None expires.", round, timeout)
+		p.Linef("This is all the queue's work in %v, divided by the number of messages.", rounds*round)
 		p.Linef(row, "clients", few, many)
-		for _, design := range []struct {
-			name   string
-			cursor timer.Timestamp
-		}{{"heap alone", coreview.FarAhead}, {"wheel", coreview.Start}} {
+		for _, d := range designs {
 			dropped := 0
 			drop := func() { dropped++ }
-			small, large := timeMessages(design.cursor, few, drop), timeMessages(design.cursor, many, drop)
+			small, large := timeMessages(d.newOrder, few, drop), timeMessages(d.newOrder, many, drop)
 			if dropped > 0 {
-				return fmt.Errorf("%s: %d clients were dropped that were not idle", design.name, dropped)
+				return fmt.Errorf("%s: %d clients were dropped that were not idle", d.name, dropped)
 			}
-			p.Linef(row, design.name, demo.About(small), demo.About(large))
+			p.Linef(row, d.name, demo.About(small), demo.About(large))
 		}
 		return nil
 	}
 }
 
-// timeMessages plays the rounds on a Queue whose wheel has reached cursor.
-func timeMessages(cursor timer.Timestamp, clients int, drop func()) time.Duration {
-	var q *timer.Queue
-	rng, ids := rand.New(rand.NewPCG(11, 0)), make([]timer.ID, clients)
-	orders := [][]int{rng.Perm(clients), rng.Perm(clients)} // in which the clients speak
+func timeMessages(newOrder func() queue.Order, clients int, drop func()) time.Duration {
+	var (
+		c *clock.Manual
+		q *queue.Queue
+	)
+	ids := make([]queue.ID, clients)
+	speakers := rand.New(rand.NewPCG(11, 0)).Perm(clients) // in the order in which they speak
 	connect := func() {
-		q = timer.NewQueue()
-		q.RunExpired(cursor)
+		c = clock.NewManual()
+		q = queue.New(c, newOrder())
 		for i := range ids {
-			ids[i] = q.Add(coreview.Start.Add(timeout), 0, drop)
+			ids[i] = q.RunAfter(timeout, drop)
 		}
 	}
 	return demo.Mean(rounds*clients, connect, func() {
-		now := coreview.Start
-		for r := range rounds {
-			for speakers := range slices.Chunk(orders[r%2], clients/steps) {
-				now = now.Add(round / steps)
-				q.RunExpired(now)
-				for _, client := range speakers {
-					q.ResetAt(ids[client], now.Add(timeout))
+		for range rounds {
+			for some := range slices.Chunk(speakers, clients/steps) {
+				c.Advance(round / steps)
+				q.RunExpired()
+				for _, client := range some {
+					q.Refresh(ids[client])
 				}
 			}
 		}
 	})
 }
 
-func idleClients(p *demo.Printer) error {
-	p.Title("An IdleSet")
-	p.Linef("The timeout is 64s, so a slice is 1s. A and B join at T+0s.")
-	clock := timer.NewManualClock()
-	m := timer.NewManager(timer.WithClock(clock))
-	set := timer.NewIdleSet(m, 64*time.Second, func(name string) { p.Linef("%-9v %s is idle", clock.Now(), name) })
-	a, b := set.Add("A"), set.Add("B")
-	clock.AdvanceAndRun(40500*time.Millisecond, m)
-	p.Linef("%-9v B.Touch returns %t; timers: %d", clock.Now(), b.Touch(), m.Len())
-	clock.AdvanceAndRun(79500*time.Millisecond, m)
-	p.Linef("%-9v A.Touch returns %t; timers: %d", clock.Now(), a.Touch(), m.Len())
+// oneTimeout counts the wake-ups of a driver that sleeps until Next, as lesson 12's will.
+func oneTimeout(p *demo.Printer) error {
+	const row = "%-12s %10v"
+	p.Title("One timeout, and nothing else to do")
+	p.Linef(row, "", "wake-ups")
+	for _, d := range designs {
+		c := clock.NewManual()
+		q := queue.New(c, d.newOrder())
+		q.RunAfter(timeout, func() {})
+		wakeUps := 0
+		for ; q.Len() > 0; wakeUps++ {
+			c.Advance(q.Next().Sub(c.Now()))
+			q.RunExpired()
+		}
+		p.Linef(row, d.name, wakeUps)
+	}
 	return nil
 }

@@ -1,4 +1,4 @@
-// Lesson 11 measures a heap against the library's wheel, and shows an IdleSet.
+// Lesson 11 measures lesson 10's queue on a heap, on one ring, and on a wheel with levels.
 package main
 
 import (
@@ -12,6 +12,9 @@ import (
 func main() { play.Main(step, show) }
 
 func show(w io.Writer, rec trace.Recording) error {
-	return demo.Run(w, keepAlives(1_000, 1_000_000),
-		demo.Show(rec.Scenes[0]), demo.Show(rec.Scenes[1]), demo.Show(rec.Scenes[2]), idleClients)
+	parts := []demo.Part{keepAlives(1_000, 100_000), oneTimeout}
+	for _, scene := range rec.Scenes {
+		parts = append(parts, demo.Show(scene))
+	}
+	return demo.Run(w, parts...)
 }

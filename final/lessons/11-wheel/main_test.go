@@ -7,10 +7,9 @@ import (
 )
 
 func TestNoDesignDropsAClientThatSpeaks(t *testing.T) {
-	check.Prints(t, keepAlives(100, 300), "heap alone ~ ~", "wheel ~ ~")
+	check.Prints(t, keepAlives(1000, 2000), "heap ~ ~", "one ring ~ ~", "wheel ~ ~")
 }
 
-func TestAnIdleSetHasOneTimerAndIsASliceLate(t *testing.T) {
-	check.Prints(t, idleClients, "T+40.5s B.Touch returns true; timers: 1", "T+1m5s A is idle", "T+1m45s B is idle",
-		"T+2m0s A.Touch returns false; timers: 0")
+func TestTheRingWakesOnceALapAndTheWheelOnceALevel(t *testing.T) {
+	check.Prints(t, oneTimeout, "heap 1", "one ring 469", "wheel 3")
 }
