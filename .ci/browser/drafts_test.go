@@ -46,6 +46,19 @@ func TestTheEditorLosesNoText(t *testing.T) {
 		p.expectBox(one + "\n# edited beside its run")
 	})
 
+	t.Run("the page's example runs from the keyboard, and the caret stays in the box", func(t *testing.T) {
+		p := editor(t)
+		p.click(".editor summary")
+		p.click(".scene:not([hidden]) .lesson summary")
+		p.screenshot("editor-help")
+		example := eval[string](p, `document.querySelector(".editor pre").textContent`)
+		p.write(example)
+		p.untilAnswered(func() { p.do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(kb.ModifierCtrl))) })
+		p.expect("h2", "Your scenario")
+		p.press(" # more")
+		p.expectBox(example + " # more")
+	})
+
 	t.Run("a complaint stays with its scene", func(t *testing.T) {
 		p := editor(t)
 		p.run("add every 10ms")

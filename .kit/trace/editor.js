@@ -53,7 +53,7 @@ function complain(from, text, message) {
     box.focus();
     box.setSelectionRange(end - lines.at(-1).length, end);
   }
-  complaint.scrollIntoView({ block: "center" });
+  complaint.scrollIntoView({ block: "nearest" });
   return false;
 }
 

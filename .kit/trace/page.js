@@ -25,7 +25,6 @@ function show(index) {
   at = Math.max(0, Math.min(index, stops.length - 1));
   const stop = stops[at];
   const scene = scenes[stop.scene];
-  const scrolled = scrollY;
   const timelineHadFocus = document.activeElement.closest(".timeline");
 
   scenes.forEach((s, i) => {
@@ -45,10 +44,7 @@ function show(index) {
   for (const stack of all(".stack", scene)) {
     [...stack.children].forEach((child, i) => child.classList.toggle("now", i === Math.min(stop.frame, last)));
   }
-  // Each row keeps the room that its fullest frame needs, so that nothing jumps. In a
-  // scene too big for the window, that room would be all that there is to see.
-  scene.classList.remove("tight");
-  scene.classList.toggle("tight", scene.querySelector("table").offsetHeight > innerHeight);
+  fit(scene);
   dispatchEvent(new Event("shown"));
   // Not "disabled", which would drop the keyboard's focus.
   back.setAttribute("aria-disabled", at === 0);
@@ -58,14 +54,24 @@ function show(index) {
   const timeline = timelines[stop.scene];
   timeline.scrollLeft = stop.button.offsetLeft - (timeline.clientWidth - stop.button.offsetWidth) / 2;
   const telling = ended || stop.frame === 0;
-  scrollTo(0, telling ? 0 : scrolled);
-  if (!telling) reveal(scene);
+  if (telling) scrollTo(0, 0);
+  else reveal(scene);
 
   document.getElementById("spoken").textContent = (telling
     ? all(ended ? ".takeaway" : "h2, .intro", scene).map(p => p.textContent)
     : [scene.querySelector(".clock.now").textContent,
       ...all(".caption.now", scene).flatMap(p => [p.closest("td").dataset.run + ": " + p.textContent, p.dataset.changes])]
   ).filter(Boolean).map(text => text.replace(/\.$/, "")).join(". ");
+}
+
+// Each row keeps the room that its fullest frame needs, so that nothing jumps. In a scene
+// too big for the window, that room would be all that there is to see, so fit takes it away.
+function fit(scene) {
+  const size = innerWidth + "x" + innerHeight;
+  if (scene.dataset.fitted === size) return; // measuring lays out every frame
+  scene.dataset.fitted = size;
+  scene.classList.remove("tight");
+  scene.classList.toggle("tight", scene.querySelector("table").offsetHeight > innerHeight);
 }
 
 // reveal scrolls the captions and the changed rows into view. If they do not all
