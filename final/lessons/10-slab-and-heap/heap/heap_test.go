@@ -10,7 +10,7 @@ import (
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
 
-func TestHeap(t *testing.T) {
+func TestHeapRules(t *testing.T) {
 	guard.Run(t, "Before goes by deadline, and then by sequence number", func(t *testing.T) {
 		a, b, c := heap.Entry{When: 1, Seq: 2, Slot: 2}, heap.Entry{When: 1, Seq: 3, Slot: 1}, heap.Entry{When: 2, Seq: 1}
 		check.Equal(t, "the earlier deadline is before the later", true, a.Before(c))

@@ -12,7 +12,7 @@ import (
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
 
-func TestQueue(t *testing.T) {
+func TestQueueRules(t *testing.T) {
 	rules.Check(t, func(*testing.T) rules.Lesson { return rules.Of(queue.New(clock.System{}, heap.New())) })
 
 	guard.Run(t, "RunExpired counts the callbacks", func(t *testing.T) {

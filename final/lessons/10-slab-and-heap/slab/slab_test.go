@@ -16,7 +16,7 @@ func found(s *slab.Slab[string], id slab.ID) string {
 	return "nothing"
 }
 
-func TestSlab(t *testing.T) {
+func TestSlabRules(t *testing.T) {
 	rule := func(name string, test func(*testing.T, *slab.Slab[string])) {
 		guard.Run(t, name, func(t *testing.T) { test(t, new(slab.Slab[string])) })
 	}

@@ -19,24 +19,29 @@ const none = -1
 // wordBits is how many buckets one word of the bitmap stands for.
 const wordBits = 64
 
-// A node is one slot's place in a list.
+// A node says what one slot has in the table, and in which bucket.
 type node struct {
-	entry      heap.Entry
-	bucket     int // or none
-	prev, next int // slots, or none
+	entry  heap.Entry
+	bucket int // or none
 }
+
+// A link holds the slots on either side of one, or none. Removing a slot writes
+// to both of theirs. So links are small, and kept apart from the nodes: a million
+// take 8 MB, and have a fair chance of being in the processor's cache.
+type link struct{ prev, next int32 }
 
 // A Table is a row of buckets. A slot is in at most one of them.
 type Table struct {
 	nodes []node   // by slot; as long as the largest slot needs
-	first []int    // by bucket: the slot at the front of its list, or none
+	links []link   // by slot; as long as nodes
+	first []int32  // by bucket: the slot at the front of its list, or none
 	used  []uint64 // a bitmap: bit b%wordBits of word b/wordBits is set if bucket b is not empty
 }
 
 // New returns n empty buckets, numbered from 0.
 func New(n int) *Table {
 	return &Table{
-		first: slices.Repeat([]int{none}, n),
+		first: slices.Repeat([]int32{none}, n),
 		used:  make([]uint64, (n+wordBits-1)/wordBits),
 	}
 }
@@ -46,16 +51,18 @@ func New(n int) *Table {
 func (t *Table) Add(bucket int, e heap.Entry) {
 	for len(t.nodes) <= e.Slot {
 		t.nodes = append(t.nodes, node{bucket: none})
+		t.links = append(t.links, link{})
 	}
 	if t.Find(e.Slot) != nil {
 		panic("buckets: the slot is already in a bucket")
 	}
-	next := t.first[bucket]
-	t.nodes[e.Slot] = node{entry: e, bucket: bucket, prev: none, next: next}
+	slot, next := int32(e.Slot), t.first[bucket]
+	t.nodes[slot] = node{entry: e, bucket: bucket}
+	t.links[slot] = link{prev: none, next: next}
 	if next != none {
-		t.nodes[next].prev = e.Slot
+		t.links[next].prev = slot
 	}
-	t.first[bucket] = e.Slot
+	t.first[bucket] = slot
 	t.used[bucket/wordBits] |= 1 << (bucket % wordBits)
 }
 
@@ -73,19 +80,19 @@ func (t *Table) Remove(slot int) {
 	if t.Find(slot) == nil {
 		return
 	}
-	n := &t.nodes[slot]
-	if n.prev == none {
-		t.first[n.bucket] = n.next
+	bucket, l := t.nodes[slot].bucket, t.links[slot]
+	t.nodes[slot].bucket = none
+	if l.prev == none {
+		t.first[bucket] = l.next
 	} else {
-		t.nodes[n.prev].next = n.next
+		t.links[l.prev].next = l.next
 	}
-	if n.next != none {
-		t.nodes[n.next].prev = n.prev
+	if l.next != none {
+		t.links[l.next].prev = l.prev
 	}
-	if t.Empty(n.bucket) {
-		t.used[n.bucket/wordBits] &^= 1 << (n.bucket % wordBits)
+	if t.Empty(bucket) {
+		t.used[bucket/wordBits] &^= 1 << (bucket % wordBits)
 	}
-	n.bucket = none
 }
 
 // Empty reports whether a bucket has no entry.
@@ -107,11 +114,11 @@ func (t *Table) Lowest() (bucket int, ok bool) {
 func (t *Table) All(bucket int) iter.Seq[heap.Entry] {
 	return func(yield func(heap.Entry) bool) {
 		for slot := t.first[bucket]; slot != none; {
-			n := t.nodes[slot] // a copy, because the body may change the links
-			if !yield(n.entry) {
+			next := t.links[slot].next // The body may change it.
+			if !yield(t.nodes[slot].entry) {
 				return
 			}
-			slot = n.next
+			slot = next
 		}
 	}
 }

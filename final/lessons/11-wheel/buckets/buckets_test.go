@@ -20,13 +20,13 @@ func add(table *Table, bucket int, slots ...int) {
 }
 
 // holds requires a bucket's list to have these slots, from the front, linked both ways.
-func holds(t *testing.T, table *Table, bucket int, want ...int) {
+func holds(t *testing.T, table *Table, bucket int, want ...int32) {
 	t.Helper()
-	var got []int
-	prev := none
-	for slot := table.first[bucket]; slot != none && len(got) <= len(want); slot = table.nodes[slot].next {
-		if n := table.nodes[slot]; n.prev != prev || n.bucket != bucket {
-			t.Fatalf("slot %d has prev %d and bucket %d, want %d and %d", slot, n.prev, n.bucket, prev, bucket)
+	var got []int32
+	prev := int32(none)
+	for slot := table.first[bucket]; slot != none && len(got) <= len(want); slot = table.links[slot].next {
+		if n, l := table.nodes[slot], table.links[slot]; l.prev != prev || n.bucket != bucket {
+			t.Fatalf("slot %d has prev %d and bucket %d, want %d and %d", slot, l.prev, n.bucket, prev, bucket)
 		}
 		got, prev = append(got, slot), slot
 	}
@@ -34,7 +34,7 @@ func holds(t *testing.T, table *Table, bucket int, want ...int) {
 	check.Equal(t, fmt.Sprint("Empty of bucket ", bucket), len(want) == 0, table.Empty(bucket))
 }
 
-func TestTable(t *testing.T) {
+func TestTableRules(t *testing.T) {
 	const size = 130 // two words of the bitmap, and part of a third
 	rule := func(name string, test func(*testing.T, *Table)) {
 		guard.Run(t, name, func(t *testing.T) { test(t, New(size)) })

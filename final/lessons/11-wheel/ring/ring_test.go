@@ -18,7 +18,7 @@ import (
 
 const ms = time.Millisecond
 
-func TestRing(t *testing.T) {
+func TestRingRules(t *testing.T) {
 	guard.Run(t, "a timer waits in its bucket, lap after lap, until its tick", func(t *testing.T) {
 		r := ring.New(clock.Start)
 		r.Set(heap.Entry{When: ordertest.At(200 * ms)})

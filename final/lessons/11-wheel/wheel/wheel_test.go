@@ -27,7 +27,7 @@ func withTimer(now, when time.Duration) *wheel.Wheel {
 	return w
 }
 
-func TestWheel(t *testing.T) {
+func TestWheelRules(t *testing.T) {
 	guard.Run(t, "Due moves the cursor to now, and never back", func(t *testing.T) {
 		w := wheel.New(clock.Start)
 		w.Due(ordertest.At(100 * ms))
