@@ -41,7 +41,8 @@ func watch() {
 			continue
 		}
 		if why := diagnose(now); why != "" {
-			fmt.Printf("--- FAIL: %s is stuck\n    %s\n", runningTest(now), strings.ReplaceAll(why, "\n", "\n    "))
+			name, where := runningTest(now)
+			fmt.Printf("--- FAIL: %s is stuck %s\n    %s\n", name, where, strings.ReplaceAll(why, "\n", "\n    "))
 			os.Exit(1)
 		}
 	}
@@ -70,12 +71,16 @@ func diagnose(all []goroutine) string {
 }
 
 // runningTest returns the test's name, and the line at which it waits.
-func runningTest(all []goroutine) string {
-	for _, g := range slices.Backward(all) { // a subtest comes after its parent
-		if calls := g.calls(); len(calls) > 0 && strings.Contains(string(g), "testing.tRunner(") {
-			_, name, _ := strings.Cut(calls[len(calls)-1], ".")
-			return name
+func runningTest(all []goroutine) (name, where string) {
+	for _, g := range all {
+		calls := slices.DeleteFunc(g.calls(), func(call string) bool { return strings.HasPrefix(call, "check.") })
+		if len(calls) == 0 || !strings.Contains(string(g), "testing.tRunner(") {
+			continue
 		}
+		if name == "" { // A test comes before its subtests.
+			_, name, _ = strings.Cut(strings.Fields(calls[len(calls)-1])[0], ".")
+		}
+		where = strings.Fields(calls[0])[1]
 	}
-	return "a test"
+	return name, where
 }

@@ -10,7 +10,7 @@ import (
 
 func init() { locktest.StopEarly() }
 
-var small = size{samples: 1, fired: 10, few: 10, many: 100, calls: 1000}
+var small = size{samples: 1, fired: 10, few: 10, many: 100, calls: 30_000}
 
 func TestThreeShortTimersAreMeasured(t *testing.T) {
 	check.Prints(t, small.shortTimers, "lateness of a 100µs timer ~ ~", "lateness of a 900µs timer ~ ~", "lateness of a 1.5ms timer ~ ~")
