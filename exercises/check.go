@@ -14,11 +14,16 @@ func (a *app) check(ctx context.Context, names []string) error {
 	if names == nil {
 		return err
 	}
-	exercises, err := a.course.Select(names...)
+	names, labNames := catalog.SplitLabs(names)
+	labs, err := a.labWork(labNames...)
+	var exercises []*catalog.Exercise
+	if err == nil && names != nil {
+		exercises, err = a.course.Select(names...)
+	}
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(exercises, (*catalog.Exercise).Runnable) {
+	if labs == nil && !slices.ContainsFunc(exercises, (*catalog.Exercise).Runnable) {
 		return errors.New(needsLinux(exercises[0]))
 	}
 	failed := false
@@ -31,6 +36,16 @@ func (a *app) check(ctx context.Context, names []string) error {
 			return err
 		}
 		failed = failed || !solved && e.Runnable()
+	}
+	for i, w := range labs {
+		if i+len(exercises) > 0 {
+			a.out.Printf("\n")
+		}
+		solved, err := a.checkLab(ctx, w)
+		if err != nil {
+			return err
+		}
+		failed = failed || !solved
 	}
 	if failed {
 		return errFailed
@@ -52,10 +67,7 @@ func (a *app) checkOne(ctx context.Context, e *catalog.Exercise) (solved bool, e
 	if err != nil {
 		return false, err
 	}
-	a.out.Printf("%s\n", res.Report(1))
-	for _, note := range res.Notes {
-		a.out.Printf("%s\n\n", note)
-	}
+	a.report(res)
 	if res.Solved() {
 		a.out.Printf("%s", a.out.Good("Solved."))
 		if _, err := e.Explanation(); err == nil {
@@ -68,12 +80,23 @@ func (a *app) checkOne(ctx context.Context, e *catalog.Exercise) (solved bool, e
 		a.out.Printf("%s\n", a.out.Bad("It cannot be judged until then."))
 		return false, nil
 	}
+	a.notYet(res)
+	a.directions(e)
+	a.out.Printf("  hint   %s hint %s\n  plain  %s\n", self, e.ID(), e.GoTest())
+	return false, nil
+}
+
+func (a *app) report(res runner.Result) {
+	a.out.Printf("%s\n", res.Report(1))
+	for _, note := range res.Notes {
+		a.out.Printf("%s\n\n", note)
+	}
+}
+
+func (a *app) notYet(res runner.Result) {
 	a.out.Printf("%s", a.out.Bad("Not yet."))
 	if res.Rejected == "" {
 		a.out.Printf(" %d of %d tests pass.", res.Count(runner.Passed), len(res.Tests))
 	}
 	a.out.Printf("\n")
-	a.directions(e)
-	a.out.Printf("  hint   %s hint %s\n  plain  %s\n", self, e.ID(), e.GoTest())
-	return false, nil
 }

@@ -45,7 +45,7 @@ func gradeClass(t *testing.T, root, dir string, want map[string]outcome, flags .
 		feedback, err := os.ReadFile(filepath.Join(dir, "_feedback", name+".txt"))
 		check.OK(t, err)
 		toy.Contains(t, string(feedback), o.says)
-		if bytes.Contains(feedback, []byte(root)) || len(feedback) > 10_000 {
+		if bytes.Contains(feedback, []byte(root)) || len(feedback) > 30_000 {
 			t.Errorf("%s's feedback is long, or names the teacher's folder:\n%s", name, feedback)
 		}
 	}

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -31,4 +32,27 @@ func TestAThirdOfThirtyPointsIsTen(t *testing.T) {
 	student := t.TempDir()
 	toy.Write(t, filepath.Join(student, answerPath), toy.Half)
 	toy.Contains(t, tool(t, c.Root, exitOK, "grade", "-no-sandbox", "-format", "gradescope", student, "01a=30"), `{"score":10,`)
+}
+
+// The files are as the second release wrote them. Its assignments have no number, and
+// its handouts keep no record of one once the next is unpacked.
+func TestTheSecondReleasesAssignmentsHandoutsAndZipsOpen(t *testing.T) {
+	t.Parallel()
+	const hw1 = `{"version": 1, "name": "hw1", "points": {"01a-absolute": 7.5}}`
+	c, _ := toy.Course(t, nil)
+	addExercise(t, c, "02a-next", "next")
+	toy.Write(t, c.Path("exercises/_assignments/hw1.json"), []byte(hw1))
+	out, class := t.TempDir(), t.TempDir()
+	student, packed := filepath.Join(out, "hw1"), filepath.Join(class, "ana.zip")
+	tool(t, c.Root, exitOK, "handout", student)
+	check.OK(t, os.RemoveAll(filepath.Join(student, "exercises/_assignments")))
+	toy.Write(t, filepath.Join(student, "exercises/_handout/assignment.json"), []byte(hw1))
+	toy.Write(t, filepath.Join(student, answerPath), toy.Solution)
+	check.OK(t, catalog.Tree{answerPath: toy.Half}.WriteZip(packed, "timerlab answers, format 1\nassignment hw1"))
+
+	tool(t, c.Root, exitOK, "handout", filepath.Join(out, "hw2"), "02a")
+	toy.Contains(t, tool(t, c.Root, exitOK, "grade", "-no-sandbox", "-format", "csv", class), "Grading hw1: 01a=7.5", "\nana,50,50,\n")
+	toy.Contains(t, tool(t, student, exitOK, "pack", packed), "hw1: 01a-absolute passes")
+	unzip(t, filepath.Join(out, "hw2.zip"), student)
+	toy.Contains(t, tool(t, student, exitOK, "pack", packed), "01a-absolute passes", "hw2: 02a-next is not started")
 }

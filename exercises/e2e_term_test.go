@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,6 +22,7 @@ func TestEndToEndATermOnEachSystem(t *testing.T) {
 	t.Parallel()
 	c, e := toy.Course(t, nil)
 	addExercise(t, c, "02a-second", "second")
+	toy.AddSteps(t, c)
 	addExercise(t, c, "03a-unassigned", "unassigned")
 	const second = catalog.Practice + "/02a-second/answer.go"
 	inSecond := func(answer []byte) []byte {
@@ -32,9 +34,17 @@ func TestEndToEndATermOnEachSystem(t *testing.T) {
 		tool(t, student, exitOK, "pack", filepath.Join(student, "answers.zip"))
 		return []byte(read(t, student, "answers.zip"))
 	}
-	tool(t, c.Root, exitOK, "handout", hw, "01a=30", "02a")
+	doLab := func(student string, files map[string]string) {
+		workspace := filepath.Join(student, "my-timers")
+		tool(t, student, exitOK, "start", "step04", workspace)
+		typeToy(t, c, workspace, files)
+	}
+	toy.Contains(t, tool(t, c.Root, exitOK, "handout", hw+"-draft", "step01"), "name lab01")
+	tool(t, c.Root, exitOK, "handout", hw, "01a=30", "02a", "lab04=40")
 	unzip(t, hw+".zip", ana)
 	unzip(t, hw+".zip", bo)
+	doLab(ana, map[string]string{toy.Low: toy.RightLow, toy.High: toy.RightHigh})
+	doLab(bo, map[string]string{toy.Low: toy.RightLow})
 	toy.Write(t, filepath.Join(ana, answerPath), toy.Solution)
 	toy.Write(t, filepath.Join(bo, second), inSecond(toy.Half))
 	first, bos := pack(ana), pack(bo)
@@ -48,35 +58,36 @@ func TestEndToEndATermOnEachSystem(t *testing.T) {
 	toy.Write(t, filepath.Join(ana, second), inSecond(toy.Solution))
 	latest := pack(ana)
 
-	// Ana has all 40 points and Bo 5, and the grade books are out of 20. Cy hands in nothing.
+	// Ana has all 80 points and Bo 15, and the grade books are out of 20. Cy hands in nothing.
 	for name, system := range map[string]struct {
 		download      catalog.Tree
 		book, ana, bo string
 		flags         []string
+		toBo          string // the path of his feedback in the zip that goes back
 	}{
 		"Canvas": {
 			catalog.Tree{"leeana_LATE_11_502_answers-1.zip": latest, "leeana_LATE_11_503_notes.pdf": nil, "ngbo_12_501_answers.zip": bos},
 			"Student,ID,SIS User ID,SIS Login ID,Section,HW 1 (71),HW 2 (72)\n    Points Possible,,,,,20.00,20.00\n" +
 				"\"Lee, Ana\",11,1,alee,A,%s,\n\"Ng, Bo\",12,2,bng,A,%s,\n\"Oz, Cy\",13,3,coz,A,,\n",
-			"leeana,11,late", "ngbo,12,", nil,
+			"leeana,11,late", "ngbo,12,", nil, "for-ngbo_12_501_feedback.zip",
 		},
 		"Moodle": {
 			catalog.Tree{"Ana Lee_11_assignsubmission_file/answers.zip": latest, "Bo Ng_12_assignsubmission_file/answers.zip": bos},
 			"\uFEFFIdentifier,\"Full name\",Status,Grade,\"Maximum Grade\",\"Last modified (grade)\",\"Feedback comments\"\n" +
 				"\"Participant 11\",\"Ana Lee\",\"Submitted for grading - 1 day late\",%s,20.00,-,\n" +
 				"\"Participant 12\",\"Bo Ng\",\"Submitted for grading\",%s,20.00,-,\n\"Participant 13\",\"Cy Oz\",\"No submission\",,20.00,-,\n",
-			"Ana Lee,11,late", "Bo Ng,12,", nil,
+			"Ana Lee,11,late", "Bo Ng,12,", nil, "Bo Ng_12_assignsubmission_file/feedback.txt",
 		},
 		"Blackboard": {
 			catalog.Tree{
 				"HW 1_alee_attempt_2027-02-27-09-00-00_answers.zip": first,
-				"HW 1_alee_attempt_2027-03-02-09-00-00_answers.zip": latest,
+				"HW 1_alee_attempt_2027-03-02-09-00-00_answer.go":   inSecond(toy.Solution),
 				"HW 1_alee_attempt_2027-03-02-09-00-00.txt":         []byte("Name: Ana Lee (alee)\n"),
 				"HW 1_bng_attempt_2027-03-01-09-00-00_answers.zip":  bos,
 				"HW 1_bng_attempt_2027-03-01-09-00-00.txt":          []byte("Name: Bo Ng (bng)\n"),
 			},
 			"Last Name,First Name,Username,HW 1 [Total Pts: 20 Score] |71\r\nLee,Ana,alee,%s\r\nNg,Bo,bng,%s\r\nOz,Cy,coz,\r\n",
-			"Ana Lee,alee,2027-03-02 09:00:00 late", "Bo Ng,bng,2027-03-01 09:00:00", []string{"-due", "2027-03-01 23:59"},
+			"Ana Lee,alee,2027-03-02 09:00:00 late", "Bo Ng,bng,2027-03-01 09:00:00", []string{"-due", "2027-03-01 23:59"}, "",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -85,12 +96,23 @@ func TestEndToEndATermOnEachSystem(t *testing.T) {
 			toy.Write(t, download, toy.Zip(t, system.download))
 			toy.Write(t, book, fmt.Appendf(nil, system.book, "", ""))
 			said := tool(t, c.Root, exitOK, append([]string{"grade", download, "-format", "csv", "-into", book}, system.flags...)...)
-			toy.Contains(t, said, "\n"+system.ana+",100,100,100,\n"+system.bo+",0,50,12.5,", "with no submission", "Cy")
-			check.Equal(t, "the book to import", fmt.Sprintf(system.book, "20", "2.5"), read(t, dir, "export-graded.csv"))
+			toy.Contains(t, said, "\n"+system.ana+",100,100,100,100,\n"+system.bo+",0,50,25,18.8,", "with no submission", "Cy", "1 of 2   02a TestNegative")
+			check.Equal(t, "the book to import", fmt.Sprintf(system.book, "20", "3.75"), read(t, dir, "export-graded.csv"))
+			if system.toBo != "" {
+				reply := toy.Unzip(t, []byte(read(t, dir, "download_feedback", "for-"+name+".zip")))
+				check.Equal(t, "files that go back", 2, len(reply))
+				text := reply[system.toBo]
+				if name == "Canvas" {
+					text = toy.Unzip(t, text)["feedback.txt"]
+				}
+				toy.Contains(t, string(text), "(12): 18.8%", "== lab04: 25% of 40 points", "high: not handed in")
+			} else {
+				toy.Contains(t, read(t, dir, "download_feedback", "Bo Ng (bng).txt"), "== lab04: 25% of 40 points")
+			}
 			if name == "Canvas" {
 				toy.Contains(t, tool(t, c.Root, exitError, "grade", download, "-into", book, "02a"), "takes the total of all of hw1")
 				tool(t, c.Root, exitOK, "grade", download, "02a")
-				toy.Contains(t, read(t, dir, "download_feedback", "ngbo (12).txt"), ": 12.5%\n", "== 01a-absolute: 0% of 30 points", "Abs(-1) is -1")
+				toy.Contains(t, read(t, dir, "download_feedback", "ngbo (12).txt"), ": 18.8%\n", "== 01a-absolute: 0% of 30 points", "Abs(-1) is -1")
 			}
 		})
 	}
@@ -108,12 +130,16 @@ func TestEndToEndATermOnGradescope(t *testing.T) {
 		func TestData(t *testing.T) { if _, err := os.ReadFile("testdata/in.txt"); err != nil { t.Fatal(err) } }`))
 	course, err := realCourse(t).Export(catalog.Assignment{})
 	check.OK(t, err)
+	maps.DeleteFunc(course, func(name string, _ []byte) bool {
+		return strings.HasPrefix(name, "step") || strings.HasPrefix(name, "final/")
+	})
+	toy.AddSteps(t, c)
 	check.OK(t, course.Overwrite(c.Root)) // the autograder builds the tool
 
 	hw, student, home := filepath.Join(t.TempDir(), "hw1"), t.TempDir(), t.TempDir()
-	tool(t, c.Root, exitOK, "handout", hw, "01a=30", "02a")
+	tool(t, c.Root, exitOK, "handout", hw, "01a=30", "02a", "lab04=8")
 	unzip(t, hw+".zip", student)
-	toy.Contains(t, tool(t, c.Root, exitOK, "gradescope", hw+"-autograder.zip"), "40 points")
+	toy.Contains(t, tool(t, c.Root, exitOK, "gradescope", hw+"-autograder.zip"), "48 points")
 	unzip(t, hw+"-autograder.zip", filepath.Join(home, "source"))
 	script := func(name string) {
 		t.Helper()
@@ -131,6 +157,8 @@ func TestEndToEndATermOnGradescope(t *testing.T) {
 	peek := toy.Answer(fmt.Sprintf("if _, err := os.ReadFile(%q); err != nil { panic(err) }\nreturn n * n", key), "os")
 	toy.Write(t, filepath.Join(student, answerPath), toy.Half)
 	toy.Write(t, filepath.Join(student, catalog.Practice, "02a-second/answer.go"), bytes.Replace(peek, []byte("package abs"), []byte("package second"), 1))
+	tool(t, student, exitOK, "start", "step04", hw+"-workspace")
+	typeToy(t, c, hw+"-workspace", map[string]string{toy.High: toy.RightHigh})
 	tool(t, student, exitOK, "pack", hw+"-answers.zip")
 	unzip(t, hw+"-answers.zip", filepath.Join(home, "submission"))
 	check.OK(t, os.Mkdir(filepath.Join(home, "results"), 0o777))
@@ -149,7 +177,7 @@ func TestEndToEndATermOnGradescope(t *testing.T) {
 	for _, test := range results.Tests {
 		got = append(got, fmt.Sprint(test.Name, " ", test.Score, "/", test.Max, " ", test.Visibility))
 	}
-	check.Equal(t, "results", "15, 01a-absolute 15/30 visible, 02a-second 0/10 after_published", strings.Join(got, ", "))
+	check.Equal(t, "results", "21, 01a-absolute 15/30 visible, 02a-second 0/10 after_published, lab04 6/8 visible", strings.Join(got, ", "))
 	toy.Contains(t, results.Tests[0].Output, "Abs(-1) is -1, want 1")
 	toy.Contains(t, results.Tests[1].Output, "panic: open ")
 }

@@ -49,7 +49,11 @@ func (a *app) grade(ctx context.Context, args []string) error {
 	if err := a.chooseJail(ctx); err != nil {
 		return err
 	}
-	class, err := read(args[0], a.course.Names)
+	sought, err := grade.SoughtIn(a.course)
+	if err != nil {
+		return err
+	}
+	class, err := read(args[0], sought)
 	if err == nil && !a.due.IsZero() {
 		err = class.SetDue(a.due)
 	}

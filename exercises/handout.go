@@ -12,7 +12,9 @@ import (
 	"strings"
 
 	"example.com/timerlab/exercises/internal/catalog"
+	"example.com/timerlab/exercises/internal/lab"
 	"example.com/timerlab/exercises/internal/runner"
+	"example.com/timerlab/exercises/internal/workspace"
 )
 
 const handoutStamp = "timerlab handout"
@@ -27,6 +29,10 @@ func (a *app) handout(ctx context.Context, args []string) error {
 		return err
 	}
 	assignment, err := a.assignmentToHandOut(filepath.Base(dir), args[1:])
+	if err != nil {
+		return err
+	}
+	labs, err := lab.Open(a.course, assignment.Labs()...)
 	if err != nil {
 		return err
 	}
@@ -53,12 +59,33 @@ func (a *app) handout(ctx context.Context, args []string) error {
 		a.out.Printf("Assignment %s\n", assignment)
 	}
 	a.out.Printf("%s holds the course and %d of its %d exercises, without solutions, wrong answers or history.\n",
-		dir, len(assignment.Points), len(a.course.Names))
+		dir, len(assignment.Points)-len(labs), len(a.course.Names))
 	if leftOut != nil {
 		a.out.Printf("Also left out, as hidden or as nothing that the course names:\n%s", runner.Indent(strings.Join(leftOut, "\n")))
 	}
+	for _, l := range labs {
+		var names []string
+		for _, p := range l.Packages {
+			names = append(names, p.Name)
+		}
+		a.out.Printf("%s is graded on %s. Its solution is the course's own code, which students have.\n", l.Name, strings.Join(names, ", "))
+	}
+	a.offerLabs(assignment, args[1:])
 	a.out.Printf("Give students %s.zip\n", dir)
 	return nil
+}
+
+// offerLabs speaks to a teacher who named a step, and may have meant its lab.
+func (a *app) offerLabs(assignment catalog.Assignment, args []string) {
+	for _, arg := range args {
+		step, err := workspace.Find(a.course, arg)
+		if err != nil || !strings.Contains(arg, "step") || assignment.Has(lab.NameOf(step)) {
+			continue
+		}
+		if _, err := lab.Open(a.course, lab.NameOf(step)); err == nil {
+			a.out.Printf("%s stands for that step's exercises. To have students type the step itself, name %s.\n", step.Name, lab.NameOf(step))
+		}
+	}
 }
 
 // assignmentToHandOut returns the assignment of this name, with the exercises in
@@ -114,7 +141,7 @@ func (a *app) buildsWithout(ctx context.Context, assignment catalog.Assignment, 
 	if err != nil {
 		return err
 	}
-	exercises, err := c.Select(assignment.Names()...)
+	exercises, err := c.Exercises(assignment)
 	if err != nil {
 		return err
 	}

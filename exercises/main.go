@@ -70,7 +70,7 @@ var commands = []command{
 	{"hint", "[NAME [N]]", "show one more hint, or the first N", 0, 2, (*app).hint, nil},
 	{"solution", "NAME", "show the solution, and why it is right", 1, 1, (*app).solution, nil},
 	{"reset", "NAME", "put the starter back, keeping a copy of your answer", 1, 1, (*app).reset, nil},
-	{"start", "stepNN DIR", "add a step to your own workspace, to type in yourself", 2, 2, (*app).start, (*app).startFlags},
+	{"start", "stepNN DIR", "add a step to your own workspace, to type in yourself", 2, 2, (*app).startAndRemember, (*app).startFlags},
 	{"pack", "[FILE.zip]", "zip your answers to hand in; by default, answers.zip", 0, 1, upgraded((*app).pack), nil},
 	{"handout", "DIR [NAME[=POINTS]...]", "make an assignment, and export it without solutions", 1, many, upgraded((*app).handout), (*app).handoutFlags},
 	{"grade", "DOWNLOAD [NAME...]", "grade a class's submissions, in a zip or a folder", 1, many, upgraded((*app).grade), (*app).gradeFlags},
@@ -189,7 +189,7 @@ func (a *app) usage() {
 	}
 	a.out.Printf(`
 A NAME is the start of an exercise's name, with or without its number: 01a, backoff.
-The path of its answer will do too.
+The path of its answer will do too. lab04 is step 04, as you type it in your workspace.
 "COMMAND -h" explains a command's flags.
 The exit code is 0 for success, 1 if something does not pass, and 2 for an error.
 `)

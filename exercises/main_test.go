@@ -58,7 +58,7 @@ func TestNextIsTheFirstUnfinishedExercise(t *testing.T) {
 		"c": {{done, done, todo}},
 	} {
 		for _, s := range states {
-			check.Equal(t, "next", want, progress{exercises, s}.next().Name)
+			check.Equal(t, "next", want, progress{exercises: exercises, states: s}.next().Name)
 		}
 	}
 }

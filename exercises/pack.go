@@ -11,6 +11,7 @@ import (
 
 	"example.com/timerlab/exercises/internal/catalog"
 	"example.com/timerlab/exercises/internal/grade"
+	"example.com/timerlab/exercises/internal/lab"
 	"example.com/timerlab/exercises/internal/runner"
 )
 
@@ -24,42 +25,84 @@ func (a *app) pack(ctx context.Context, args []string) error {
 	if !strings.EqualFold(filepath.Ext(file), ".zip") {
 		file += ".zip"
 	}
-	exercises, err := a.course.Select(a.course.Names...)
+	assignments, err := a.unpackedAssignments()
 	if err != nil {
 		return err
 	}
-	assignments, err := a.unpackedAssignments()
+	items, err := a.packable(ctx, assignments)
 	if err != nil {
 		return err
 	}
 	answers := catalog.Tree{}
 	var answered []string
-	for _, e := range exercises {
-		answer, err := edited(e)
-		if err != nil {
-			return err
+	for _, item := range items {
+		label := setBy(assignments, item.name) + item.name
+		if len(item.answer) > 0 {
+			maps.Copy(answers, item.answer)
+			answered = append(answered, item.name)
+			a.out.Printf("  %s %s\n", label, item.prospect())
+		} else if a.course.Assignment.Name != "" && a.course.Assignment.Has(item.name) {
+			a.out.Printf("  %s %s%s\n", label, a.out.Bad("is not started"), item.toStart)
 		}
-		if answer == nil {
-			if a.course.Assignment.Name != "" && a.course.Assignment.Has(e.Name) {
-				a.out.Printf("  %s%s %s\n", setBy(assignments, e.Name), e.Name, a.out.Bad("is not started"))
-			}
-			continue
-		}
-		answers[e.Rel(catalog.AnswerFile)] = answer
-		answered = append(answered, e.Name)
-		a.out.Printf("  %s%s %s\n", setBy(assignments, e.Name), e.Name, a.prospect(ctx, e))
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}
 	if len(answers) == 0 {
-		return errors.New("there is nothing to pack: every " + catalog.AnswerFile + " is still the starter")
+		return errors.New("there is nothing to pack: every " + catalog.AnswerFile + " is still the starter, and no lab is typed")
 	}
 	if err := grade.Pack(file, meantFor(a.course.Assignment, assignments, answered), answers); err != nil {
 		return err
 	}
 	a.out.Printf("Hand in %s\n", file)
 	return nil
+}
+
+// An item is an exercise or a lab that could be packed.
+type item struct {
+	name     string
+	answer   catalog.Tree  // empty if it is not started
+	prospect func() string // how that will fare in grading. It is packed whatever that is
+	toStart  string
+}
+
+func (a *app) packable(ctx context.Context, assignments []catalog.Assignment) (items []item, err error) {
+	for _, name := range a.course.Names {
+		e, err := a.course.One(name)
+		if err != nil {
+			return nil, err
+		}
+		answer, err := edited(e)
+		if err != nil {
+			return nil, err
+		}
+		it := item{name: name, prospect: func() string {
+			if !e.Runnable() {
+				return "cannot be tested on this system"
+			}
+			return a.prospect(runAnswer(ctx, a.runner, e, runner.FirstFault))
+		}}
+		if answer != nil {
+			it.answer = catalog.Tree{e.Rel(catalog.AnswerFile): answer}
+		}
+		items = append(items, it)
+	}
+	labs, err := lab.All(a.course)
+	for _, l := range labs {
+		w := a.workOn(l)
+		set := slices.ContainsFunc(assignments, func(a catalog.Assignment) bool { return a.Has(l.Name) })
+		if w.lost != nil && a.course.Assignment.Has(l.Name) {
+			return nil, w.lost
+		} else if w.lost != nil && set {
+			a.out.Printf("Left out: %v\n", w.lost)
+		}
+		items = append(items, item{l.Name, w.answer, func() string {
+			res, err := w.run(ctx, a.runner, runner.FirstFault)
+			res.Notes = append(res.Notes, "from "+w.dir)
+			return a.prospect(res, err)
+		}, ": to begin, or to say where your workspace is, " + w.startCommand()})
+	}
+	return items, err
 }
 
 // unpackedAssignments returns those that a student's folder has had, oldest first.
@@ -89,7 +132,7 @@ func setBy(assignments []catalog.Assignment, exercise string) string {
 			names = append(names, a.Name)
 		}
 	}
-	return cmp.Or(strings.Join(names, ", "), "another handout") + ": "
+	return cmp.Or(strings.Join(names, ", "), "other work") + ": "
 }
 
 // meantFor names the assignments that these answers may be handed in for: those
@@ -103,12 +146,7 @@ func meantFor(current catalog.Assignment, assignments []catalog.Assignment, answ
 	return names
 }
 
-// prospect says how an answer will fare in grading. It is packed whatever that is.
-func (a *app) prospect(ctx context.Context, e *catalog.Exercise) string {
-	if !e.Runnable() {
-		return "cannot be tested on this system"
-	}
-	res, err := runAnswer(ctx, a.runner, e, runner.FirstFault)
+func (a *app) prospect(res runner.Result, err error) string {
 	verdict := a.out.Bad("does not pass yet")
 	switch {
 	case err != nil:

@@ -44,17 +44,26 @@ func runAnswer(ctx context.Context, r *runner.Runner, e *catalog.Exercise, mode 
 	} else if err != nil {
 		return runner.Result{}, err
 	}
-	file, err := marker(r.Course, e, answer)
+	file, err := marker(r.Course, e.Name, catalog.Tree{e.Rel(catalog.AnswerFile): answer})
 	if err != nil {
 		return runner.Result{}, err
 	}
 	res, err := r.Check(ctx, e, answer, mode)
-	// Markers only save time, so a read-only course can do without them.
 	if err == nil && !res.Unjudged {
-		_ = os.MkdirAll(filepath.Dir(file), 0o777)
-		_ = os.WriteFile(file, []byte(stateAfter(res)), 0o666)
+		remember(file, res)
 	}
 	return res, err
+}
+
+// remember writes a marker. Those only save time, so a read-only course can do without.
+func remember(marker string, res runner.Result) {
+	_ = os.MkdirAll(filepath.Dir(marker), 0o777)
+	_ = os.WriteFile(marker, []byte(stateAfter(res)), 0o666)
+}
+
+func recall(marker string) (State, bool) {
+	known, _ := os.ReadFile(marker) // there may be none
+	return State(known), State(known) == Done || State(known) == Started
 }
 
 func stateAfter(res runner.Result) State {
@@ -75,12 +84,12 @@ func states(ctx context.Context, r *runner.Runner, exercises []*catalog.Exercise
 		if answer == nil {
 			return ToDo, err
 		}
-		file, err := marker(r.Course, e, answer)
+		file, err := marker(r.Course, e.Name, catalog.Tree{e.Rel(catalog.AnswerFile): answer})
 		if err != nil {
 			return "", err
 		}
-		if known, _ := os.ReadFile(file); State(known) == Done || State(known) == Started {
-			return State(known), nil
+		if known, ok := recall(file); ok {
+			return known, nil
 		}
 		res, _ := runAnswer(ctx, r, e, runner.FirstFault) // check shows why it cannot be tested
 		return stateAfter(res), ctx.Err()
@@ -104,19 +113,20 @@ func edited(e *catalog.Exercise) ([]byte, error) {
 
 // marker names the file that says how this answer did, with these tests and
 // the course's code as it is now.
-func marker(c *catalog.Course, e *catalog.Exercise, answer []byte) (string, error) {
-	inputs, err := catalog.Gather(c.Root, append(c.Steps(), ".kit", "final", "exercises/internal", catalog.Practice+"/internal", catalog.Practice+"/"+e.Name)...)
+func marker(c *catalog.Course, task string, answer catalog.Tree) (string, error) {
+	folder := catalog.Practice + "/" + task // a lab has none
+	inputs, err := catalog.Gather(c.Root, append(c.Steps(), ".kit", "final", "exercises/internal", catalog.Practice+"/internal", folder)...)
 	if err != nil {
 		return "", err
 	}
-	inputs[e.Rel(catalog.AnswerFile)] = answer // the file may have changed since it was read
+	maps.Copy(inputs, answer) // the file may have changed since it was read
 	sum := sha256.New()
 	sum.Write([]byte(runtime.Version() + runtime.GOOS + runtime.GOARCH))
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
-		if path.Ext(name) == ".go" || strings.HasPrefix(name, e.Rel("")) {
+		if path.Ext(name) == ".go" || strings.HasPrefix(name, folder+"/") {
 			sum.Write([]byte(name + "\x00"))
 			sum.Write(inputs[name])
 		}
 	}
-	return c.Path(markers, fmt.Sprintf("%s-%x", e.ID(), sum.Sum(nil)[:12])), nil
+	return c.Path(markers, fmt.Sprintf("%s-%x", catalog.ID(task), sum.Sum(nil)[:12])), nil
 }

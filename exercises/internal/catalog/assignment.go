@@ -22,7 +22,7 @@ const (
 	assignmentFile = handoutDir + "/assignment.json"
 )
 
-// An Assignment is the exercises that a class is set, and what each is worth.
+// An Assignment is the exercises and labs that a class is set, and what each is worth.
 type Assignment struct {
 	Name   string             `json:"name"`   // "" if no teacher made it
 	Points map[string]float64 `json:"points"` // by the exercise's whole name
@@ -45,8 +45,10 @@ func (c *Course) Assign(base Assignment, args ...string) (Assignment, error) {
 		if given && err != nil {
 			return a, fmt.Errorf("%q does not end in a number of points, as in %s=20 or %[2]s=7.5", arg, pattern)
 		}
-		names, err := match(c.Names, pattern)
-		if err != nil {
+		var names []string
+		if IsLab(pattern) {
+			names = []string{LabName(pattern)}
+		} else if names, err = match(c.Names, pattern); err != nil {
 			return a, err
 		}
 		for _, name := range names {
@@ -72,7 +74,7 @@ func (a Assignment) check() error {
 	return nil
 }
 
-// Names returns the names of the exercises, in course order.
+// Names returns the names of the exercises and then the labs, in course order.
 func (a Assignment) Names() []string { return slices.Sorted(maps.Keys(a.Points)) }
 
 // Has reports whether the exercise with this whole name is assigned.
@@ -127,7 +129,7 @@ func (c *Course) readAssignment(file string) (Assignment, error) {
 		err = stored.check()
 	}
 	for name := range stored.Points {
-		if !folder.MatchString(name) {
+		if !folder.MatchString(name) && !IsLab(name) {
 			err = fmt.Errorf("%q is not the whole name of an exercise", name)
 		}
 	}

@@ -101,10 +101,11 @@ func (c *Course) leftOver(name string) bool {
 	})
 }
 
-// assigned returns the names of a handout's assignment, or else all.
+// assigned returns the names of a handout's exercises, or else all.
 func (c *Course) assigned() []string {
 	if c.Assignment.Points != nil {
-		return c.Assignment.Names()
+		names, _ := SplitLabs(c.Assignment.Names())
+		return names
 	}
 	return c.Names
 }
@@ -124,8 +125,11 @@ func (c *Course) add(name string) error {
 	return nil
 }
 
-// ID returns the shortest name of an exercise, as in 05b.
-func ID(name string) string { return name[:len("05b")] }
+// ID returns the shortest name of an exercise, as in 05b, or the name of a lab.
+func ID(name string) string {
+	id, _, _ := strings.Cut(name, "-")
+	return id
+}
 
 // Path returns the absolute path of a file in the course.
 func (c *Course) Path(elem ...string) string {

@@ -1,10 +1,14 @@
 package catalog
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"go/build"
+	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -84,7 +88,7 @@ func (e *Exercise) Support() (support, strays []string, err error) {
 	entries, err := os.ReadDir(e.Dir)
 	for _, entry := range entries {
 		switch name := entry.Name(); {
-		case name == AnswerFile, !isGo(name):
+		case name == AnswerFile, !IsGo(name):
 		case strings.HasPrefix(name, "given"), strings.HasSuffix(name, "_test.go"):
 			support = append(support, name)
 		default:
@@ -94,8 +98,17 @@ func (e *Exercise) Support() (support, strays []string, err error) {
 	return support, strays, err
 }
 
-// isGo reports whether the go command takes a file for Go source.
-func isGo(name string) bool { return filepath.Ext(name) == ".go" && name[0] != '.' && name[0] != '_' }
+// IsGo reports whether the go command takes a file for Go source.
+func IsGo(name string) bool { return filepath.Ext(name) == ".go" && name[0] != '.' && name[0] != '_' }
+
+// Builds reports whether the go command compiles a file on a system, such as "linux".
+func Builds(system, name string, src []byte) bool {
+	ctx := build.Default
+	ctx.GOOS, ctx.CgoEnabled = system, false
+	ctx.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(src)), nil }
+	ok, err := ctx.MatchFile("", path.Base(name))
+	return ok || err != nil // the compiler will say what is wrong with it
+}
 
 var hintHeading = regexp.MustCompile(`(?m)^## Hint \d+.*$`)
 

@@ -29,7 +29,8 @@ func (c *Course) Export(a Assignment) (Tree, error) {
 		"exercises/README.md", guide, "exercises/.gitignore", "exercises/internal",
 		Practice + "/go.mod", Practice + "/go.sum", Practice + "/go.work", Practice + "/internal",
 	})
-	for _, name := range a.Names() {
+	names, _ := SplitLabs(a.Names()) // every step goes in
+	for _, name := range names {
 		parts = append(parts, Practice+"/"+name, Practice+"/"+name+"/"+KeyDir)
 	}
 	t, err := Gather(c.Root, parts...)
@@ -56,7 +57,7 @@ func HeldBack(p string) bool {
 // besides keys and answers. It has no answer.go, so that unpacking it over a
 // student's folder can lose none. The tool writes them from the starters.
 func (c *Course) Handout(a Assignment) (t Tree, leftOut []string, err error) {
-	exercises, err := c.Select(a.Names()...)
+	exercises, err := c.Exercises(a)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -113,7 +113,7 @@ func (e *Exercise) fingerprint(name string) string {
 func (c *Course) sources(dir string) (all [][]byte) {
 	entries, _ := os.ReadDir(c.Path(dir)) // the compiler will report what is missing
 	for _, entry := range entries {
-		if name := entry.Name(); isGo(name) && !strings.HasSuffix(name, "_test.go") && !HeldBack(path.Join(dir[1:], name)) {
+		if name := entry.Name(); IsGo(name) && !strings.HasSuffix(name, "_test.go") && !HeldBack(path.Join(dir[1:], name)) {
 			src, _ := os.ReadFile(c.Path(dir, name))
 			all = append(all, gosrc.Clean(src))
 		}

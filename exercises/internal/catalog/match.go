@@ -50,6 +50,9 @@ func (c *Course) One(pattern string) (*Exercise, error) {
 }
 
 func (c *Course) match(pattern string) ([]string, error) {
+	if IsLab(pattern) {
+		return nil, fmt.Errorf("%s is a lab, and this command takes only exercises: use check, and read the step's lesson", pattern)
+	}
 	names, err := match(c.Names, pattern)
 	if err != nil && c.Assignment.Name != "" { // the lessons name others
 		err = fmt.Errorf("%w\nThis handout holds only the assignment %s", err, c.Assignment)

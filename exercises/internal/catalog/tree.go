@@ -84,3 +84,14 @@ func mode(data []byte) fs.FileMode {
 	}
 	return 0o666
 }
+
+// In returns the files that are in a folder itself.
+func (t Tree) In(dir string) Tree {
+	files := Tree{}
+	for name, data := range t {
+		if path.Dir(name) == dir {
+			files[name] = data
+		}
+	}
+	return files
+}

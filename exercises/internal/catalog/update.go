@@ -63,7 +63,8 @@ func (t Tree) addLists() {
 func IsHandout(dir string) bool {
 	starters, _ := fs.Glob(os.DirFS(dir), Practice+"/*/"+StarterFile) // the patterns are well formed
 	keys, _ := fs.Glob(os.DirFS(dir), Practice+"/*/"+KeyDir)
-	return starters != nil && keys == nil
+	_, noAssignment := os.Stat(filepath.Join(dir, assignmentFile)) // one of labs has no starters
+	return (starters != nil || noAssignment == nil) && keys == nil
 }
 
 // Sweep moves what earlier handouts left in this one out of the go command's

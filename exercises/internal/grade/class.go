@@ -25,10 +25,9 @@ type Class struct {
 
 const wantClass = "name a learning system's download, or a folder that holds a folder or a zip for each student"
 
-// ReadClass reads the folder or zip at a path, for a course with the named
-// exercises. What is wrong with a submission is the student's news, and never
-// an error.
-func ReadClass(at string, exercises []string) (*Class, error) {
+// ReadClass reads the folder or zip at a path. What is wrong with a submission
+// is the student's news, and never an error.
+func ReadClass(at string, sought Sought) (*Class, error) {
 	top, done, err := openPath(at)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s", err, wantClass)
@@ -40,7 +39,7 @@ func ReadClass(at string, exercises []string) (*Class, error) {
 	}
 	return c, within(top, func(files []file, err error) error {
 		if err == nil {
-			err = c.read(files, exercises)
+			err = c.read(files, sought)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w: %s", at, err, wantClass)
@@ -50,14 +49,14 @@ func ReadClass(at string, exercises []string) (*Class, error) {
 }
 
 // ReadOne reads a folder or zip that is all one student's.
-func ReadOne(at string, exercises []string) (*Class, error) {
+func ReadOne(at string, sought Sought) (*Class, error) {
 	top, done, err := openPath(at)
 	if err != nil {
 		return nil, err
 	}
 	defer done()
 	top.path = "submission"
-	return &Class{Submissions: []*Submission{readStudent([]upload{{file: top, name: "Total"}}, exercises)}}, nil
+	return &Class{Submissions: []*Submission{readStudent([]upload{{file: top, name: "Total"}}, sought)}}, nil
 }
 
 // openPath follows a link that the teacher names, and no other.
@@ -113,7 +112,7 @@ func isDownload(f file) bool {
 	return len(ids) > 1
 }
 
-func (c *Class) read(files []file, exercises []string) error {
+func (c *Class) read(files []file, sought Sought) error {
 	uploads := parseUploads(files)
 	identify(uploads)
 	fromSystem := slices.ContainsFunc(uploads, func(u upload) bool { return u.system != byHand })
@@ -146,7 +145,7 @@ func (c *Class) read(files []file, exercises []string) error {
 			if err != nil {
 				return err
 			}
-			return c.read(files, exercises)
+			return c.read(files, sought)
 		})
 	case downloads != nil:
 		return fmt.Errorf("it holds several downloads (%s)", strings.Join(c.PassedOver, ", "))
@@ -160,14 +159,14 @@ func (c *Class) read(files []file, exercises []string) error {
 		}) {
 			u.name = trimZip(u.name)
 		}
-		c.Submissions = append(c.Submissions, readStudent(uploads, exercises))
+		c.Submissions = append(c.Submissions, readStudent(uploads, sought))
 	}
 	return nil
 }
 
 // readStudent reads all of one student's attempts. The work came at the time of
 // the latest that holds an answer.
-func readStudent(uploads []upload, exercises []string) *Submission {
+func readStudent(uploads []upload, sought Sought) *Submission {
 	slices.SortStableFunc(uploads, func(a, b upload) int {
 		return cmp.Or(b.attempt.Compare(a.attempt), cmp.Compare(b.attachment, a.attachment))
 	})
@@ -178,9 +177,9 @@ func readStudent(uploads []upload, exercises []string) *Submission {
 		}
 		attempts[len(attempts)-1] = append(attempts[len(attempts)-1], u)
 	}
-	latest := readAttempt(attempts[0], exercises)
+	latest := readAttempt(attempts[0], sought)
 	for _, attempt := range attempts[1:] {
-		switch earlier := readAttempt(attempt, exercises); {
+		switch earlier := readAttempt(attempt, sought); {
 		case earlier.Empty():
 		case latest.Empty():
 			earlier.note("an earlier attempt is graded, not that of %s: %s", latest.attempt.Format(time.DateTime), strings.Join(latest.Notes, "; "))

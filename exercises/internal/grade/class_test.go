@@ -28,7 +28,7 @@ func rows(t *testing.T, c *Class) (all []string) {
 
 func readClass(t *testing.T, at string) *Class {
 	t.Helper()
-	c, err := ReadClass(at, []string{"01a-x", "02a-y"})
+	c, err := ReadClass(at, sought)
 	check.OK(t, err)
 	return c
 }
@@ -146,7 +146,7 @@ func TestWhatIsNoClassIsRefused(t *testing.T) {
 	for name, want := range map[string]string{
 		"two": "several downloads (hw1.zip, hw2.zip)", "cut.zip": "nor a whole zip", "answers.zip": "one student's work", "empty": "no submission",
 	} {
-		_, err := ReadClass(filepath.Join(dir, name), nil)
+		_, err := ReadClass(filepath.Join(dir, name), sought)
 		check.Error(t, want, err)
 	}
 }

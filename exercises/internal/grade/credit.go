@@ -22,6 +22,15 @@ func joined(notes ...string) string {
 
 // cause puts in a line what went wrong, if it was more than failing a test.
 func cause(res runner.Result) string {
+	if res.Parts != nil {
+		var causes []string
+		for _, p := range res.Parts {
+			if why := cause(p.Result); why != "" && why != runner.NotStarted { // finding the answer has said that
+				causes = append(causes, p.Package+": "+why)
+			}
+		}
+		return joined(causes...)
+	}
 	if res.Rejected != "" {
 		first, rest, _ := strings.Cut(res.Rejected, "\n")
 		if strings.HasSuffix(first, ":") {

@@ -30,7 +30,7 @@ func share(marks []Mark) float64 {
 
 func (m Mark) earned() float64 { return m.Points * m.exact / 100 }
 
-// A Mark is one student's result on one exercise.
+// A Mark is one student's result on one exercise or lab.
 type Mark struct {
 	Exercise string  `json:"name"`
 	Percent  float64 `json:"percent"`
@@ -47,14 +47,10 @@ type Mark struct {
 
 // Grade marks every submission on the assignment.
 func (c *Class) Grade(ctx context.Context, r *runner.Runner, a catalog.Assignment, progress runner.Progress) ([]Student, error) {
-	exercises, err := r.Course.Select(a.Names()...)
-	if err != nil {
-		return nil, err
-	}
-	tick := progress("preparing", len(exercises))
-	rubrics, err := runner.Parallel(ctx, exercises, func(ctx context.Context, e *catalog.Exercise) (runner.Rubric, error) {
+	tick := progress("preparing", len(a.Points))
+	tasks, err := runner.Parallel(ctx, a.Names(), func(ctx context.Context, name string) (task, error) {
 		defer tick()
-		return runner.NewRubric(ctx, r, e)
+		return prepare(ctx, r, name)
 	})
 	if err != nil {
 		return nil, err
@@ -62,35 +58,32 @@ func (c *Class) Grade(ctx context.Context, r *runner.Runner, a catalog.Assignmen
 
 	type job struct {
 		rubric runner.Rubric
-		answer []byte
+		test   trial
 		mark   *Mark
 	}
 	var jobs []job
 	students := make([]Student, len(c.Submissions))
 	for i, sub := range c.Submissions {
-		students[i] = Student{Submission: sub, Marks: make([]Mark, len(rubrics))}
+		students[i] = Student{Submission: sub, Marks: make([]Mark, len(tasks))}
 		if !sub.attempt.IsZero() {
 			students[i].Submitted = sub.attempt.Format(time.DateTime)
 		}
-		for j, ru := range rubrics {
-			answer, remark, err := sub.Answer(ru.ID(), ru.Package, func(src []byte) bool {
-				untouched, _ := ru.Untouched(src) // the rubric has read the starter
-				return untouched
-			})
+		for j, t := range tasks {
+			test, remark, err := t.find(sub)
 			m := &students[i].Marks[j]
 			if err == nil {
-				jobs = append(jobs, job{ru, answer, m})
+				jobs = append(jobs, job{t.rubric, test, m})
 			} else if !sub.Empty() { // or its notes have said why
 				remark = err.Error()
 			}
-			*m = Mark{Exercise: ru.Name, Points: a.Points[ru.Name], Tests: ru.Tests, Free: ru.Free, Note: remark, remark: remark}
+			*m = Mark{Exercise: t.name, Points: a.Points[t.name], Tests: t.rubric.Tests, Free: t.rubric.Free, Note: remark, remark: remark}
 		}
 	}
 
 	tick = progress("grading", len(jobs))
 	results, err := runner.Parallel(ctx, jobs, func(ctx context.Context, j job) (runner.Result, error) {
 		defer tick()
-		return r.Run(ctx, j.rubric.Exercise, j.answer, runner.Everything)
+		return j.test(ctx)
 	})
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"example.com/timerlab/exercises/internal/catalog"
+	"example.com/timerlab/exercises/internal/lab"
 )
 
 var (
@@ -22,8 +23,11 @@ var (
 
 // Autograder returns the files of a Gradescope autograder for the assignment.
 func Autograder(c *catalog.Course, a catalog.Assignment) (catalog.Tree, error) {
-	exercises, err := c.Select(a.Names()...)
+	exercises, err := c.Exercises(a)
 	if err != nil {
+		return nil, err
+	}
+	if _, err := lab.Open(c, a.Labs()...); err != nil {
 		return nil, err
 	}
 	course, err := c.Export(a)
@@ -69,8 +73,8 @@ func WriteGradescope(w io.Writer, c *catalog.Course, s Student) error {
 		results.Output += "About your submission: " + oneLine(note) + "\n"
 	}
 	for _, m := range s.Marks {
-		files := catalog.Tree{}
-		if err := files.Add(c.Root, catalog.Practice+"/"+m.Exercise); err != nil {
+		files, err := filesOf(c, m.Exercise)
+		if err != nil {
 			return err
 		}
 		// A student may upload again and again, and so would learn what hidden tests ask.
@@ -82,4 +86,16 @@ func WriteGradescope(w io.Writer, c *catalog.Course, s Student) error {
 		results.Score = hundredths(results.Score + hundredths(m.earned()))
 	}
 	return json.NewEncoder(w).Encode(results)
+}
+
+// filesOf returns the files of an exercise, or of a lab's step.
+func filesOf(c *catalog.Course, name string) (catalog.Tree, error) {
+	if !catalog.IsLab(name) {
+		return catalog.Gather(c.Root, catalog.Practice+"/"+name)
+	}
+	labs, err := lab.Open(c, name)
+	if err != nil {
+		return nil, err
+	}
+	return catalog.Gather(c.Root, labs[0].Step.Folder)
 }

@@ -9,12 +9,12 @@ import (
 	"example.com/timerlab/exercises/internal/catalog"
 )
 
-// The comment on a zip that Pack made is the stamp and the version, and then a
+// The comment on a zip that Pack made is the stamp and the format, and then a
 // line for each assignment that it may be meant for. The zip itself is only the
 // answers, at their paths in the course.
 const (
 	stamp         = "timerlab answers, format "
-	version       = "1"
+	packFormat    = "1"
 	forAssignment = "\nassignment "
 )
 
@@ -36,7 +36,7 @@ func Pack(file string, assignments []string, answers catalog.Tree) error {
 			}
 		}
 	}
-	return answers.WriteZip(file, strings.Join(append([]string{stamp + version}, assignments...), forAssignment))
+	return answers.WriteZip(file, strings.Join(append([]string{stamp + packFormat}, assignments...), forAssignment))
 }
 
 // packedFor returns the assignments that a zip's comment names.

@@ -14,6 +14,8 @@ import (
 
 	"example.com/timerlab/exercises/internal/catalog"
 	"example.com/timerlab/exercises/internal/gosrc"
+	"example.com/timerlab/exercises/internal/lab"
+	"example.com/timerlab/exercises/internal/workspace"
 )
 
 // The limits on one submission. The whole course with its history is far
@@ -27,11 +29,29 @@ const (
 	maxDepth    = 3 // zips inside zips
 )
 
+// Sought is what a submission is searched for.
+type Sought struct {
+	exercises []string // by whole name
+	packages  []string // of labs, by folder
+}
+
+// SoughtIn returns all that a course can set.
+func SoughtIn(c *catalog.Course) (Sought, error) {
+	s := Sought{exercises: c.Names}
+	labs, err := lab.All(c)
+	for _, l := range labs {
+		for _, p := range l.Packages {
+			s.packages = append(s.packages, p.Dir)
+		}
+	}
+	return s, err
+}
+
 // A reader walks one submission, on a budget. Its methods return an error only
 // when the budget is spent.
 type reader struct {
 	*Submission
-	exercises    []string
+	Sought
 	files, bytes int64
 	attachment   int64 // of the upload that it is in
 }
@@ -75,9 +95,15 @@ func (r *reader) visit(f file) error {
 	name, id := path.Base(p), r.exercise(path.Base(path.Dir(p)))
 	code, answer := path.Ext(name) == ".go", strings.Contains(name, "answer")
 	named := answer || r.exercise(name) != unfiled
+	packages, sure := r.labPackages(path.Dir(f.path))
 	switch {
+	case name == workspace.RecordFile, strings.HasSuffix(p, "/"+courseMark):
+		r.markers = append(r.markers, r.candidate(f))
 	case f.info.IsDir(), slices.ContainsFunc(strings.Split(path.Clean(f.path), "/"), litter):
-	case strings.HasSuffix(name, "_test.go"), code && strings.HasPrefix(name, "given"):
+	case strings.HasSuffix(name, "_test.go"):
+	case packages != nil && (sure || !named) && code:
+		r.addToLab(f, packages, sure)
+	case code && strings.HasPrefix(name, "given"):
 	case strings.HasSuffix(p, "/"+catalog.StarterFile):
 		if c := r.candidate(f); c.problem == "" {
 			r.starters = append(r.starters, c.source)
@@ -112,6 +138,17 @@ func (r *reader) visit(f file) error {
 		return fmt.Errorf("its answers and zips come to over %d MB", maxRead>>20)
 	}
 	return nil
+}
+
+// addToLab keeps a file of a folder that may be one of these packages.
+func (r *reader) addToLab(f file, packages []string, sure bool) {
+	c := r.candidate(f)
+	if !sure {
+		c.doubt++
+	}
+	for _, dir := range packages {
+		r.found[dir] = append(r.found[dir], c)
+	}
 }
 
 func (r *reader) candidate(f file) candidate {

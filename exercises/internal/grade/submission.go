@@ -23,8 +23,9 @@ type Submission struct {
 
 	system    system
 	attempt   time.Time              // zero if the system does not say
-	found     map[string][]candidate // by exercise ID, or under unfiled
+	found     map[string][]candidate // by exercise ID, by a lab's package, or under unfiled
 	replyPath string                 // of its feedback, in the zip that goes back
+	markers   []candidate            // the files that show a folder to be a workspace, or the course
 	starters  [][]byte               // those of a handout that came with it
 }
 
@@ -49,13 +50,13 @@ func preference(a, b candidate) int {
 }
 
 // readAttempt reads what one student handed in at one time, the latest file first.
-func readAttempt(uploads []upload, exercises []string) *Submission {
+func readAttempt(uploads []upload, sought Sought) *Submission {
 	first := uploads[0]
 	s := &Submission{
 		Name: legible(first.name), ID: legible(first.id), Late: first.late,
 		system: first.system, attempt: first.attempt, replyPath: replyPath(uploads), found: map[string][]candidate{},
 	}
-	r := &reader{Submission: s, exercises: exercises, files: maxFiles, bytes: maxRead}
+	r := &reader{Submission: s, Sought: sought, files: maxFiles, bytes: maxRead}
 	for _, u := range uploads {
 		r.attachment = u.attachment
 		if err := r.walk(u.file); err != nil {
@@ -67,7 +68,7 @@ func readAttempt(uploads []upload, exercises []string) *Submission {
 	switch {
 	case !s.Empty() || s.Notes != nil:
 	case first.system != byHand || first.info.IsDir() || isZip(first.path):
-		s.note("it has no answer.go")
+		s.note("it has no answer.go, and no file of a lab")
 	default:
 		s.note("%s is neither a folder nor a .zip", first.path)
 	}
@@ -80,6 +81,7 @@ func (s *Submission) addEarlier(earlier *Submission) {
 		s.found[id] = append(s.found[id], candidates...)
 	}
 	s.starters = append(s.starters, earlier.starters...)
+	s.markers = append(s.markers, earlier.markers...)
 	if s.PackedFor == nil {
 		s.PackedFor = earlier.PackedFor
 	}

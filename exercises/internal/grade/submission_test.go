@@ -19,6 +19,7 @@ import (
 const at = "exercises/practice/01a-x/answer.go"
 
 var (
+	sought  = Sought{[]string{"01a-x", "02a-y"}, []string{"step04-x/list", "step07-y/list"}}
 	starter = []byte("package p\n")
 	answer  = []byte("package p\n\nvar mine int\n")
 	older   = []byte("package p\n\nvar old int\n")
@@ -35,7 +36,7 @@ func class(t *testing.T, files catalog.Tree) string {
 
 // handedIn returns the only student's answer to 01a, and all that was said.
 func handedIn(t *testing.T, dir string) (source, said string) {
-	c, err := ReadClass(dir, []string{"01a-x", "02a-y"})
+	c, err := ReadClass(dir, sought)
 	check.OK(t, err)
 	check.Equal(t, "students", 1, len(c.Submissions))
 	return answerOf(c.Submissions[0])

@@ -61,7 +61,11 @@ func Main(m *testing.M) {
 }
 
 func flags() (all string) {
-	flag.Visit(func(f *flag.Flag) { all += f.Name + "=" + f.Value.String() + "\n" })
+	flag.Visit(func(f *flag.Flag) {
+		if f.Name != "test.failfast" { // some steps' tests set it, and it can pass no test
+			all += f.Name + "=" + f.Value.String() + "\n"
+		}
+	})
 	return all
 }
 

@@ -19,17 +19,19 @@ const (
 	OutOfMemory Verdict = "ran out of memory"
 	Flooded     Verdict = "printed over 1 MB, and was stopped"
 	Exited      Verdict = "ended the program before the test was over"
+	Unwritten   Verdict = "needs a function that is not written yet"
 	Skipped     Verdict = "was skipped"
 	NotRun      Verdict = "was not run"
 )
 
-// A Test is the outcome of one top-level test function.
+// A Test is the outcome of one top-level test function, or of one of a lab's rules.
 type Test struct {
 	Name    string
 	Verdict Verdict
 	Output  string // what it printed, shortened, if it did not pass
 
-	core, race bool // its directives
+	core, race bool     // its directives
+	subtests   []string // those that passed, if it did
 }
 
 // A Result is the outcome of one answer.
@@ -37,9 +39,18 @@ type Result struct {
 	Rejected string // why the answer could not be built; then no test has run
 	Tests    []Test
 
+	// A lab's result has a part for each package, and the Tests of them all.
+	Parts []Part
+
 	// Only Check sets these.
 	Notes    []string // how the run differed from the learner's folder, or from grading
 	Unjudged bool     // grading could come out otherwise, whatever the tests say
+}
+
+// A Part is the outcome of one of a lab's packages.
+type Part struct {
+	Package string
+	Result
 }
 
 // Count returns how many tests ended with v.
@@ -69,6 +80,12 @@ func (r Result) Report(details int) string {
 		return Indent(r.Rejected)
 	}
 	var list, output strings.Builder
+	if r.Parts != nil {
+		for _, p := range r.Parts {
+			list.WriteString(Indent("package " + p.Package + "\n" + p.Report(details)))
+		}
+		return list.String()
+	}
 	for _, t := range r.Tests {
 		switch t.Verdict {
 		case Passed:

@@ -1,4 +1,4 @@
-// Package runner compiles an answer against an exercise's tests and runs them.
+// Package runner compiles an answer against an exercise's or a lab's tests and runs them.
 // The learner's check, verify and grade all use it, so they cannot disagree.
 //
 // Each test runs in a process of its own, so that a panic or a hang costs that
@@ -11,6 +11,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -65,7 +66,7 @@ func (r *Runner) Run(ctx context.Context, e *catalog.Exercise, answer []byte, mo
 	if err != nil {
 		return Result{}, err
 	}
-	return r.run(ctx, s, answer, mode)
+	return r.run(ctx, s, answerTo(e, answer), mode)
 }
 
 // Check is Run for a learner, and foretells what the grader's Run will say. It
@@ -90,14 +91,14 @@ func (r *Runner) Check(ctx context.Context, e *catalog.Exercise, answer []byte, 
 	s, err := readSuite(e, files)
 	var res Result
 	if err == nil {
-		res, err = r.run(ctx, s, answer, mode)
+		res, err = r.run(ctx, s, answerTo(e, answer), mode)
 	}
 	if errors.Is(err, errNoDetector) {
 		notes = append(notes, "Grading also looks for data races, and this run could not: "+errNoDetector.Error()+".")
 		for i := range s.tests {
 			s.tests[i].race = false
 		}
-		res, err = r.run(ctx, s, answer, mode)
+		res, err = r.run(ctx, s, answerTo(e, answer), mode)
 	}
 	if err != nil {
 		for _, note := range notes { // one may well be the cause
@@ -105,24 +106,26 @@ func (r *Runner) Check(ctx context.Context, e *catalog.Exercise, answer []byte, 
 		}
 		return Result{}, err
 	}
-	if len(s.Strays) > 0 && res.Rejected == "" {
-		notes = append(notes, "Left out, as in grading: "+strings.Join(s.Strays, ", "))
+	if len(s.strays) > 0 && res.Rejected == "" {
+		notes = append(notes, "Left out, as in grading: "+strings.Join(s.strays, ", "))
 	}
 	res.Notes, res.Unjudged = notes, files.Changed != nil
 	return res, nil
 }
 
-func (r *Runner) run(ctx context.Context, s suite, answer []byte, mode Mode) (Result, error) {
+func (r *Runner) run(ctx context.Context, s suite, answer catalog.Tree, mode Mode) (Result, error) {
 	reject := func(why string) Result { return Result{Rejected: why, Tests: slices.Clone(s.tests)} }
-	if err := screen(r.Course.Module, s.pkg, s.Rel(catalog.AnswerFile), answer); err != nil {
-		return reject(clip(err.Error())), nil
+	for _, name := range slices.Sorted(maps.Keys(answer.In(s.folder))) {
+		if err := screen(r.Course.Module, s.pkg, name, answer[name]); err != nil {
+			return reject(clip(err.Error())), nil
+		}
 	}
 	tmp, err := r.tempDir(ctx)
 	if err != nil {
 		return Result{}, err
 	}
 	defer func() { _ = os.RemoveAll(tmp) }()
-	data, err := catalog.Gather(s.Dir, catalog.DataDir)
+	data, err := catalog.Gather(r.Course.Path(s.folder), catalog.DataDir)
 	if err == nil {
 		err = data.Write(tmp)
 	}
@@ -141,7 +144,7 @@ func (r *Runner) run(ctx context.Context, s suite, answer []byte, mode Mode) (Re
 		if t, err = r.test(ctx, b, t, mode, res.Count(Hung) > 0); err != nil {
 			return Result{}, err
 		}
-		t.Output = condense(t.Output, s.Dir)
+		t.Output = condense(t.Output, r.Course.Path(s.folder))
 		res.Tests[i] = t
 		if mode == FirstFault && t.Verdict != Passed || mode == UntilHang && t.Verdict == Hung {
 			break
@@ -186,13 +189,21 @@ func (r *Runner) test(ctx context.Context, b program, t Test, mode Mode, hungBef
 	return r.attempt(ctx, &r.alone, limit+time.Second, b, t, "-test.timeout="+limit.String())
 }
 
-var outOfMemory = regexp.MustCompile(`(?m)^fatal error: (runtime: )?(out of memory|cannot allocate memory)`)
+var (
+	outOfMemory = regexp.MustCompile(`(?m)^fatal error: (runtime: )?(out of memory|cannot allocate memory)`)
+	notWritten  = regexp.MustCompile(`(?m)\.go:\d+: write \S+ next$`) // as a lab's stub says
+)
+
+// only returns the pattern for one test, or one subtest.
+func only(name string) string {
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
+}
 
 func (r *Runner) attempt(ctx context.Context, lock sync.Locker, limit time.Duration, b program, t Test, flags ...string) (Test, error) {
 	lock.Lock()
 	defer lock.Unlock()
 	secret, name := rand.Text(), t.Name
-	out, err := r.start(ctx, b, limit, secret, append(flags, "-test.v", "-test.run=^"+name+"$")...)
+	out, err := r.start(ctx, b, limit, secret, append(flags, "-test.v", "-test.run="+only(name))...)
 	if out == nil {
 		return Test{}, err
 	}
@@ -204,18 +215,21 @@ func (r *Runner) attempt(ctx context.Context, lock sync.Locker, limit time.Durat
 		t.Verdict, t.Output = Flooded, text[:maxWidth]
 	case says("--- SKIP: " + name + " "):
 		t.Verdict = Skipped
-	case err == nil && says(secret):
+	case err == nil && says(secret) && says("--- PASS: "+name+" "):
 		t.Verdict, t.Output = Passed, ""
+		t.subtests = subtestsIn(text)
 	case errors.Is(err, context.DeadlineExceeded), says("panic: test timed out"):
 		t.Verdict = Hung
 	case !says("=== STARTED\n"): // though it did when it was built
-		return Test{}, fmt.Errorf("%s of %s could not be started: %w\n%s", name, b.Name, err, Indent(clip(text)))
+		return Test{}, fmt.Errorf("%s of %s could not be started: %w\n%s", name, b.name, err, Indent(clip(text)))
 	case says("WARNING: DATA RACE"):
 		t.Verdict = Raced
 	case says("all goroutines are asleep"):
 		t.Verdict = Deadlocked
 	case outOfMemory.MatchString(text):
 		t.Verdict = OutOfMemory
+	case notWritten.MatchString(text):
+		t.Verdict = Unwritten
 	case stackStart.MatchString(text):
 		t.Verdict = Panicked
 	case says("--- FAIL: " + name + " "):

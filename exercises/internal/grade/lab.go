@@ -1,0 +1,173 @@
+package grade
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/timerlab/exercises/internal/catalog"
+	"example.com/timerlab/exercises/internal/gosrc"
+	"example.com/timerlab/exercises/internal/lab"
+	"example.com/timerlab/exercises/internal/workspace"
+)
+
+// courseMark is in every copy of the course, and in no workspace.
+const courseMark = catalog.Practice + "/go.mod"
+
+// labPackages returns those that a folder of a submission may be, by its name. It is
+// sure of one if that step's folder is around it.
+func (r *reader) labPackages(folder string) (dirs []string, sure bool) {
+	around, name := path.Base(path.Dir(folder)), path.Base(folder)
+	for _, dir := range r.packages {
+		if path.Base(dir) != name {
+			continue
+		}
+		if path.Base(path.Dir(dir)) == around {
+			return []string{dir}, true
+		}
+		dirs = append(dirs, dir)
+	}
+	if around == "final" || strings.Contains(folder, "final/lessons/") { // which have some of the same names
+		return nil, false
+	}
+	return dirs, false
+}
+
+// A version is the files of one package that were handed in together.
+type version struct {
+	candidate              // the first of them
+	files     catalog.Tree // by path in the course
+	problems  []string     // with those that could not be read
+}
+
+func (v version) folder() string { return path.Dir(v.path) }
+
+// LabAnswer returns the packages of a lab that the student has worked on. The remark
+// says why any other is missing, and what a teacher should look at.
+func (s *Submission) LabAnswer(l *lab.Lab) (answer catalog.Tree, remark string) {
+	answer = catalog.Tree{}
+	var remarks []string
+	packages := map[string][]string{} // by remark
+	for _, p := range l.Packages {
+		files, said := s.labFiles(p)
+		maps.Copy(answer, files)
+		if p.IsTheCourses(files) {
+			said = append(said, "the course's own code, comments aside")
+		}
+		if remark := joined(said...); remark != "" {
+			if packages[remark] == nil {
+				remarks = append(remarks, remark)
+			}
+			packages[remark] = append(packages[remark], p.Name)
+		}
+	}
+	for i, remark := range remarks {
+		remarks[i] = strings.Join(packages[remark], ", ") + ": " + remark
+	}
+	return answer, joined(remarks...)
+}
+
+// labFiles chooses among the versions of a package as Answer does among answers. If
+// the best lacks a file, as when only a changed one is sent again, the next supplies it.
+func (s *Submission) labFiles(p *lab.Package) (files catalog.Tree, remarks []string) {
+	const absent = "not handed in"
+	whyNone := absent
+	var typed []version
+	for _, v := range s.versions(p) {
+		root := strings.TrimSuffix(v.folder(), p.Dir)
+		_, inCourse := s.marker(v.candidate, root+courseMark)
+		record, _ := s.marker(v.candidate, root+workspace.RecordFile)
+		answer := p.Answer(v.files, record)
+		switch {
+		case inCourse && whyNone == absent:
+			whyNone = "only a copy of the course has it, and no workspace"
+		case inCourse:
+		case answer != nil:
+			v.files = answer
+			typed, remarks = append(typed, v), append(remarks, v.problems...)
+		case v.problems != nil:
+			remarks = append(remarks, v.problems...)
+		case p.Answer(v.files, nil) != nil:
+			whyNone = "it arrived finished, and was not typed"
+		default:
+			whyNone = "still the stubs"
+		}
+	}
+	remarks = remarks[:min(len(remarks), maxNotes)]
+	if typed == nil && remarks == nil {
+		return nil, []string{whyNone}
+	}
+	files = catalog.Tree{}
+	for i, v := range typed {
+		best, more := typed[0], lab.Lacking(files, v.files)
+		switch {
+		case i == 0, len(lab.Lacking(files, p.Stubs)) > 0 && len(more) > 0, v.loose() && best.loose() && len(more) > 0:
+			maps.Copy(files, more)
+		case v.attempt.Before(best.attempt), holdsAll(files, v.files):
+		case preference(v.candidate, best.candidate) == 0:
+			return nil, []string{fmt.Sprintf("two different versions were handed in: %s and %s", best.where(), v.where())}
+		case len(remarks) < maxNotes:
+			remarks = append(remarks, fmt.Sprintf("graded %s, but %s is different", best.where(), v.where()))
+		}
+	}
+	return files, remarks
+}
+
+// loose reports whether the files were uploaded on their own, each perhaps as a version.
+func (v version) loose() bool { return v.folder() == "." }
+
+func (v version) where() string {
+	if v.loose() {
+		return v.path
+	}
+	return v.folder()
+}
+
+func holdsAll(files, others catalog.Tree) bool {
+	for name, src := range others {
+		if !gosrc.Same(files[name], src) {
+			return false
+		}
+	}
+	return true
+}
+
+// versions returns those of a package, the best first.
+func (s *Submission) versions(p *lab.Package) (all []version) {
+	candidates := slices.Clone(s.found[p.Dir])
+	for _, c := range s.found[unfiled] {
+		if gosrc.Package(c.source) == p.Name && !strings.Contains(path.Base(c.path), "answer") {
+			c.doubt, c.rank = 0, c.rank+maxDepth+1
+			candidates = append(candidates, c)
+		}
+	}
+	for _, c := range candidates {
+		name := p.Dir + "/" + path.Base(c.path)
+		if !p.Takes(name) {
+			continue
+		}
+		i := slices.IndexFunc(all, func(v version) bool { return v.folder() == path.Dir(c.path) && preference(v.candidate, c) == 0 })
+		if i < 0 {
+			i, all = len(all), append(all, version{candidate: c, files: catalog.Tree{}})
+		}
+		if c.problem != "" {
+			all[i].problems = append(all[i].problems, c.path+" "+c.problem)
+		} else {
+			all[i].files[name] = c.source
+		}
+	}
+	slices.SortStableFunc(all, func(a, b version) int { return preference(a.candidate, b.candidate) })
+	return all
+}
+
+// marker returns the courseMark or workspace's record at a path, in the same upload as c.
+func (s *Submission) marker(c candidate, at string) (text []byte, found bool) {
+	for _, m := range s.markers {
+		if m.path == at && m.attempt.Equal(c.attempt) && m.attachment == c.attachment {
+			return m.source, true
+		}
+	}
+	return nil, false
+}
