@@ -15,7 +15,7 @@ import (
 // goroutine. With GOMAXPROCS at 1, whoever unlocked stands still meanwhile.
 type stepper struct {
 	mu       Mutex
-	returned chan struct{}
+	returned <-chan struct{}
 }
 
 // starvation is longer than a sync.Mutex lets a goroutine wait before it turns fair.
@@ -23,12 +23,17 @@ const starvation = 1200 * time.Microsecond
 
 // start begins the call. The caller holds mu.
 func start(mu Mutex, call func()) stepper {
-	s := stepper{mu: mu, returned: make(chan struct{})}
+	return stepper{mu: mu, returned: inBackground(call)}
+}
+
+// inBackground calls f on a new goroutine, and closes the channel when f returns.
+func inBackground(f func()) <-chan struct{} {
+	returned := make(chan struct{})
 	go func() {
-		defer close(s.returned)
-		call()
+		defer close(returned)
+		f()
 	}()
-	return s
+	return returned
 }
 
 // runToLock waits until the call asks for the lock, or returns.
@@ -46,13 +51,12 @@ func (s stepper) runToLock() (returned bool) {
 // runs then before the call goes on. It reports false if the call returned without
 // unlocking. Either way, the lock is the caller's to release.
 func (s stepper) runToUnlock(then func()) (unlocked bool) {
-	locked, done := make(chan struct{}), make(chan struct{})
-	go func() { // next in line, behind the call
-		defer close(done)
+	locked := make(chan struct{})
+	done := inBackground(func() { // next in line, behind the call
 		s.mu.Lock()
 		close(locked)
 		then()
-	}()
+	})
 	time.Sleep(starvation)
 	s.mu.Unlock()
 	if s.mu.TryLock() { // The call is passed over. It wakes to find that out.

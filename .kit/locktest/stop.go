@@ -48,6 +48,8 @@ func watch() {
 	}
 }
 
+const wakeRule = "The rule: whoever gives a loop work, or tells it to stop, must then end its sleep."
+
 // diagnose says why goroutines that stand still will never move, or returns "".
 func diagnose(all []goroutine) string {
 	if slices.ContainsFunc(all, goroutine.waitsForLock) {
@@ -63,9 +65,8 @@ func diagnose(all []goroutine) string {
 	}
 	waitsForTime := func(g goroutine) bool { return g.is("sleep") }
 	if slices.ContainsFunc(all, goroutine.polls) && !slices.ContainsFunc(all, waitsForTime) {
-		return "The loop sleeps in Poll while the test waits for it, and nothing wakes it.\n" +
-			"The rule: whoever gives a loop work, or tells it to stop, must then end its sleep.\n" +
-			"And a loop looks for work, and sets its alarm, before every sleep."
+		return "The loop sleeps in Poll while the test waits for it, and nothing wakes it.\n" + wakeRule +
+			"\nAnd a loop looks for work, and sets its alarm, before every sleep."
 	}
 	return ""
 }
@@ -80,7 +81,8 @@ func runningTest(all []goroutine) (name, where string) {
 		if name == "" { // A test comes before its subtests.
 			_, name, _ = strings.Cut(strings.Fields(calls[len(calls)-1])[0], ".")
 		}
-		where = strings.Fields(calls[0])[1]
+		inTest := slices.IndexFunc(calls, func(call string) bool { return strings.Contains(call, "_test.go:") })
+		where = strings.Fields(calls[max(inTest, 0)])[1]
 	}
 	return name, where
 }

@@ -21,6 +21,17 @@ func init() { locktest.StopEarly() }
 
 func open() (*IOManager, error) { return New(clock.System{}) }
 
+func TestStopSetsStoppingBeforeItWakes(t *testing.T) {
+	m, err := open()
+	check.OK(t, err)
+	check.Close(t, m)
+	locktest.AtWrite(t, m.wakeup.FD(), locktest.Call{Name: "Stop", Do: m.Stop}, func() {
+		if !m.stopping.Load() {
+			t.Error("Stop wakes the driver before it sets stopping.\nThe rule: set it first, or the driver may look, and sleep again.")
+		}
+	})
+}
+
 func TestAnAddOrAStopWakesTheSleepingDriver(t *testing.T) {
 	m, err := open()
 	check.OK(t, err)

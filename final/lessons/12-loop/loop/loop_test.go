@@ -54,6 +54,34 @@ func (c *stillClock) Now() timestamp.Timestamp {
 	return c.Manual.Now()
 }
 
+// readable looks at fd, and reads nothing.
+func readable(t *testing.T, fd int) (yes bool) {
+	p, err := poller.New()
+	check.OK(t, err)
+	check.Close(t, p)
+	check.OK(t, p.Add(&poller.Channel{FD: fd, Events: poller.Readable, OnRead: func() error { yes = true; return nil }}))
+	check.OK(t, p.Poll(0))
+	return yes
+}
+
+func TestTheSchedulerRingsTheDoorbell(t *testing.T) {
+	l := newLoop(t, clock.System{})
+	l.RunAfter(time.Hour, func() {})
+	if !readable(t, l.doorbell.FD()) {
+		t.Fatal("The first timer leaves the doorbell silent.\nThe rule: the scheduler's wakeup is the doorbell's Wake.")
+	}
+}
+
+func TestAPollStopsTheAlarmsRinging(t *testing.T) {
+	l := newLoop(t, clock.System{})
+	check.OK(t, l.alarm.Reset(timestamp.Now()))
+	check.Eventually(t, "the alarm to ring", func() bool { return readable(t, l.alarm.FD()) })
+	check.OK(t, l.Poller().Poll(0))
+	if readable(t, l.alarm.FD()) {
+		t.Fatal("The alarm still rings after a Poll.\nThe rule: the poller watches the alarm, and handleAlarm reads it.")
+	}
+}
+
 func TestTheRulesForASleepingDriver(t *testing.T) {
 	rules.CheckRun(t, func(t *testing.T) rules.Runner[queue.ID, timestamp.Timestamp] {
 		l := newLoop(t, clock.System{})
@@ -81,26 +109,6 @@ func TestALoopWithNothingDueSleeps(t *testing.T) {
 	}
 	l.Quit()
 	check.OK(t, wait())
-}
-
-func TestHandleAlarmStopsTheRinging(t *testing.T) {
-	l := newLoop(t, clock.System{})
-	p, err := poller.New()
-	check.OK(t, err)
-	check.Close(t, p)
-	var rings int
-	check.OK(t, p.Add(&poller.Channel{FD: l.alarm.FD(), Events: poller.Readable, OnRead: func() error {
-		rings++
-		return l.handleAlarm()
-	}}))
-	check.OK(t, l.alarm.Reset(timestamp.Now()))
-	for rings == 0 {
-		check.OK(t, p.Poll(poller.Forever))
-	}
-	check.OK(t, p.Poll(0))
-	if rings > 1 {
-		t.Fatal("The alarm is still readable after handleAlarm.\nThe rule: read it, or every Poll returns at once.")
-	}
 }
 
 // The clock stands still, so to the loop every ring of the real alarm is too soon.
