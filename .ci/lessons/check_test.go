@@ -131,6 +131,19 @@ func TestHarmlessChangesPassAndRewriteNothing(t *testing.T) {
 	}
 }
 
+func TestTheReadingLessonHasItsOwnShapeButHidesItsAnswer(t *testing.T) {
+	const name = "final/lessons/13-library/README.md"
+	f := newFixture(t)
+	f.write(name, "# Lesson 13\n\n## Slack\n\nSome text.\n")
+	if got := f.check(false); got != "" {
+		t.Error(got)
+	}
+	f.write(name, "# Lesson 13\n\n**Predict.** Which is faster? The second.\n")
+	if got := f.check(false); !strings.Contains(got, "<details>") {
+		t.Errorf("a prediction with no fold gave: %q", got)
+	}
+}
+
 func TestAMarkerQuotesWhatItNames(t *testing.T) {
 	const loop = "for _, u := range q.timers {\n\tif u == t {\n\t\tfound = true\n\t}\n}"
 	for marker, want := range map[string]string{

@@ -86,7 +86,7 @@
 // Every relative link and anchor must resolve, and no command block may hold a
 // comment. A lesson, the README.md of stepNN-* or final/lessons/NN-*, must link
 // the file to read, give its start command, and have the ten sections of shape.go in
-// order, and a diagram.
+// order, and a diagram. Lesson 13, which is only read, need not.
 package main
 
 import (

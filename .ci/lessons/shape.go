@@ -16,6 +16,10 @@ func stepOf(name string) string {
 	return ""
 }
 
+// readingLesson is about the finished library, and has nothing to type in or to
+// break. So it has sections of its own.
+const readingLesson = "13"
+
 // sections is the shape of a lesson: each heading, and what must stand under it.
 var sections = []struct {
 	titles []string
@@ -42,6 +46,12 @@ func (c *checker) checkShape(p *page) {
 		p.errorf(0, `a lesson starts with a "# " title`)
 	}
 	text := strings.Join(p.lines, "\n")
+	if stepOf(p.name) == readingLesson {
+		if strings.Contains(text, "**Predict") {
+			c.checkBlind(p)
+		}
+		return
+	}
 	if opening, _, _ := strings.Cut(text, "\n## "); !strings.Contains(opening, ".go)") {
 		p.errorf(0, "a lesson opens with a link to the Go file to read")
 	}
