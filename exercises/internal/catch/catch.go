@@ -15,8 +15,20 @@ import (
 // Accepts fails t unless check, run against a right implementation, passes.
 func Accepts(t testing.TB, right func(testing.TB)) {
 	t.Helper()
+	accepts(t, "a right implementation", right)
+}
+
+// AcceptsDesign is Accepts for an implementation that uses a freedom which the
+// rules leave. The design completes "one that ...".
+func AcceptsDesign(t testing.TB, design string, right func(testing.TB)) {
+	t.Helper()
+	accepts(t, "one that "+design+", which the rules allow", right)
+}
+
+func accepts(t testing.TB, what string, right func(testing.TB)) {
+	t.Helper()
 	if r := record(t, right); r.failed || r.panicked != "" {
-		t.Fatalf("your test must accept a right implementation, but it said:\n%s", r.said())
+		t.Fatalf("your test must accept %s, but it said:\n%s", what, r.said())
 	}
 }
 

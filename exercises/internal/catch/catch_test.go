@@ -39,6 +39,15 @@ func TestOnlyATestThatTellsRightFromBrokenIsACatch(t *testing.T) {
 	}
 }
 
+func TestARefusedDesignIsNamed(t *testing.T) {
+	AcceptsDesign(t, "naps", func(testing.TB) {})
+	r := record(t, func(t testing.TB) {
+		AcceptsDesign(t, "naps", func(t testing.TB) { t.Error("too many sleeps") })
+	})
+	check.Equal(t, "refused", true, r.Failed())
+	check.Equal(t, "message", "your test must accept one that naps, which the rules allow, but it said:\ntoo many sleeps", r.said())
+}
+
 func ifBroken(f func(testing.TB)) func(testing.TB, bool) {
 	return func(t testing.TB, broken bool) {
 		if broken {

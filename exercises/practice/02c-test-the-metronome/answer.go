@@ -23,7 +23,7 @@ func Check(t testing.TB, m Metronome) {
 
 	want("with no bad luck", play(m, exact, 0), 10*ms, 20*ms, 30*ms)
 
-	// TODO: all six metronomes get this far. Bring some bad luck.
+	// TODO: nearly every metronome gets this far. Bring some bad luck.
 }
 
 // play asks m for 3 ticks, 10 ms apart, and returns when each began. A Sleep(d)

@@ -39,5 +39,5 @@ func Check(t testing.TB, newQueue NewQueue) {
 	add(50*ms, 0)
 	wantAlarm("the first timer sets the alarm", 50*ms)
 
-	// TODO: all five queues get this far. Test the four rules.
+	// TODO: every queue gets this far. Test the four rules.
 }

@@ -31,5 +31,5 @@ func Check(t testing.TB, newLoop func() Loop) {
 	l.RunFor(50 * ms)
 	wantRuns("a one-shot runs once, on time", "10ms")
 
-	// TODO: all seven loops get this far. Test the six rules.
+	// TODO: every loop gets this far. Test the six rules.
 }

@@ -24,10 +24,17 @@ func Check(t testing.TB, m Metronome) {
 	want("with no bad luck", play(m, exact, 0), 10*ms, 20*ms, 30*ms)
 
 	short := func(d time.Duration) time.Duration { return min(d, 4*ms) }
-	long := func(d time.Duration) time.Duration { return d + ms }
 	want("a short sleep brings no tick early", play(m, short, 0), 10*ms, 20*ms, 30*ms)
-	want("a long sleep moves no beat", play(m, long, 0), 11*ms, 21*ms, 31*ms)
+
+	long := func(d time.Duration) time.Duration { return d + ms }
+	for i, at := range play(m, long, 0) {
+		if beat := time.Duration(i+1) * 10 * ms; at < beat || at > beat+ms {
+			t.Errorf("a long sleep moves no beat: a tick at %v, want one from %v to %v", at, beat, beat+ms)
+		}
+	}
+
 	want("a slow tick moves no beat", play(m, exact, 3*ms), 10*ms, 20*ms, 30*ms)
+	want("a beat that comes as a tick ends is missed", play(m, exact, 10*ms), 10*ms, 30*ms, 50*ms)
 	want("missed beats are skipped, and not counted", play(m, exact, 25*ms), 10*ms, 40*ms, 70*ms)
 }
 

@@ -39,6 +39,7 @@ func Check(t testing.TB, newQueue NewQueue) {
 	earliest := r.add("B", 20*ms, 0)
 	r.add("C", 30*ms, 0)
 	r.expect("a one-shot runs", 10*ms, "A@10ms")
+	check.Equal(t, "Len after a one-shot has run", 2, r.Len())
 	r.Cancel(earliest)
 	for _, id := range []timerset.ID{0, spent, earliest} {
 		r.Cancel(id)

@@ -36,6 +36,10 @@ func Check(t testing.TB, newManager NewManager) {
 
 	last := m.AddTimer(time.Hour, func() {})
 	m.GetNextTimer()
+	m.AddTimer(2*time.Hour, func() {})
+	last.Reset(3*time.Hour, true)
+	wantTickles("a timer behind the front wakes nobody", 0)
+
 	last.Reset(10*time.Second, true)
 	wantTickles("a Reset to the front wakes the driver", 1)
 
