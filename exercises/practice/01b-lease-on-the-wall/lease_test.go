@@ -83,7 +83,7 @@ func TestALongLeaseDoesNotEndEarly(t *testing.T) {
 
 func TestItAgreesWithCountingDown(t *testing.T) {
 	const longest = math.MaxInt64 / int64(time.Microsecond) // that a Duration holds
-	model.Check(t, 300, func(r *model.Run) {
+	model.CheckSideBySide(t, 300, "rule 5", func(r *model.Run) {
 		seconds := model.OneOf(r, model.Between[int64](r, 0, 1e10), model.Between[int64](r, 0, math.MaxInt64))
 		l, steady, wall := start(seconds)
 		r.Did("a lease of %d seconds", seconds)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	handles "example.com/timerlab/exercises/practice/02a-somebody-elses-timer"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/model"
 	"example.com/timerlab/step01-timestamp/clock"
 	"example.com/timerlab/step01-timestamp/kit/check"
@@ -85,13 +86,40 @@ func TestAHandleMeansNothingInAnotherTable(t *testing.T) {
 	n.want(t, "rule 1: A's handle, in its own table", one, a, "A")
 }
 
+func TestThereMayBeAnyNumberOfTimersAndTables(t *testing.T) {
+	n, tab := names{}, handles.New()
+	first := tab.Add(n.timer("the first"))
+	for range crowd.Lifetime {
+		other := handles.New()
+		if h := other.Add(n.timer("another table's")); tab.Find(h) != nil {
+			t.Fatalf("rules 5 and 6: with %d tables, the newest one's handle names a timer in the first", len(n))
+		}
+	}
+	for range crowd.Lifetime {
+		tab.Cancel(tab.Add(timer.New(func() {}, clock.Start, 0)))
+	}
+	n.want(t, "rules 4 and 6: the first timer's handle, after many others have come and gone", tab, first, "the first")
+
+	held := make([]handles.Handle, crowd.Size)
+	for i := range held {
+		held[i] = tab.Add(n.timer(fmt.Sprint("timer ", i)))
+	}
+	var found crowd.Roll
+	for i, h := range held {
+		if n[tab.Find(h)] == fmt.Sprint("timer ", i) && tab.Cancel(h) {
+			found.Add(i)
+		}
+	}
+	found.Want(t, "rules 1 and 6: a table holds any number of timers: those that their handles find", crowd.All())
+}
+
 func TestItAgreesWithAList(t *testing.T) {
 	type given struct {
 		handle handles.Handle
 		name   string
 		in     int // which table holds it, or -1
 	}
-	model.Check(t, 300, func(r *model.Run) {
+	model.CheckSideBySide(t, 300, "rules 4 and 5", func(r *model.Run) {
 		n, tables := names{}, []*handles.Table{handles.New(), handles.New()}
 		all := []*given{{name: "the zero handle", in: -1}}
 		var made []*timer.Timer

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	waituntil "example.com/timerlab/exercises/practice/03a-wait-until"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/model"
 	"example.com/timerlab/step01-timestamp/clock"
 	"example.com/timerlab/step01-timestamp/kit/check"
@@ -123,8 +124,22 @@ func TestADistantDeadlineIsWaitedForInParts(t *testing.T) {
 		result{Ready: true, After: time.Second, Timeouts: []int{math.MaxInt32}}, input(time.Second))
 }
 
+func TestAnyNumberOfSignalsMayCome(t *testing.T) {
+	c, signals := clock.NewManual(), 0
+	ready, err := waituntil.Until(c, func(int) (bool, error) {
+		if signals == crowd.Lifetime {
+			return true, nil
+		}
+		signals++
+		c.Advance(ms)
+		return false, waituntil.ErrInterrupted
+	}, in(time.Hour))
+	check.Equal(t, "rules 4 and 7: a deadline in 1h, and a signal every 1ms until there is input",
+		result{Ready: true, After: crowd.Lifetime * ms}, result{Ready: ready, Failed: err != nil, After: c.Elapsed()})
+}
+
 func TestEveryWaitKeepsTheRules(t *testing.T) {
-	model.Check(t, 1000, func(r *model.Run) {
+	model.CheckSideBySide(t, 1000, "rule 7", func(r *model.Run) {
 		c := clock.NewManual()
 		deadline := model.OneOf(r, in(r.Times(-2, 5, ms)), in(model.Micros(r, 0, model.Year)),
 			model.Between(r, timestamp.Earliest, clock.Start), model.Between(r, clock.Start, timestamp.Never))
@@ -138,9 +153,10 @@ func TestEveryWaitKeepsTheRules(t *testing.T) {
 			if deadline == timestamp.Never {
 				timeout = -1
 			}
-			check.Equal(t, "rules 2, 3, 4 and 6: the timeout", int(timeout), milliseconds)
+			check.Equal(t, "rules 2, 3, 4, 6 and 7: the timeout", int(timeout), milliseconds)
 			waits, looked = waits+1, timeout == 0
 			full := time.Duration(max(timeout, 0)) * ms
+			late := model.OneOf(r, 0, 0, model.Micros(r, 0, time.Minute))
 			switch event := r.IntN(8); {
 			case looked && waits > 1: // one last look is allowed, and finds nothing
 			case event == 0 || waits > r.Steps:
@@ -153,10 +169,10 @@ func TestEveryWaitKeepsTheRules(t *testing.T) {
 				return false, errBroken
 			case event < 5 && !looked || timeout < 0:
 				r.Did("a signal comes")
-				c.Advance(model.Micros(r, 0, full))
+				c.Advance(model.Micros(r, 0, full) + late)
 				return false, waituntil.ErrInterrupted
 			}
-			c.Advance(full)
+			c.Advance(full + late)
 			return false, nil
 		}, deadline)
 		check.Equal(t, "rules 1 and 5: what Until returned", want, result{Ready: ready, Failed: err != nil})

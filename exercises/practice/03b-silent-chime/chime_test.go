@@ -137,6 +137,27 @@ func TestOneRingReportsEveryExpiration(t *testing.T) {
 	check.Equal(t, "rule 3: one ring, with the count: the calls of ring in three polls, after 300 expirations", []int{300}, rings)
 }
 
+func TestALargeCountArrivesWhole(t *testing.T) {
+	p, tfd := newPoller(t), newTimer(t)
+	var got uint64
+	check.OK(t, chime.Watch(p, tfd, func(times uint64) { got = times }))
+	check.OK(t, chime.Schedule(tfd, in(-20*model.Year), 100*time.Millisecond))
+	awaitDue(t, tfd)
+	check.OK(t, p.Poll(0))
+	const least = uint64(20 * model.Year / (100 * time.Millisecond)) // more than 32 bits hold
+	check.Equal(t, "rule 3: the count, for a chime every 100ms that began 20 years ago", least, min(got, least))
+}
+
+func TestEachTimerHasItsOwnRing(t *testing.T) {
+	p := newPoller(t)
+	var rings [2]uint64
+	for i := range rings {
+		check.OK(t, chime.Watch(p, overdue(t, i+1), func(times uint64) { rings[i] += times }))
+	}
+	check.OK(t, p.Poll(0))
+	check.Equal(t, "rule 6: each timer has its own ring: the counts, for two that have expired once and twice", [2]uint64{1, 2}, rings)
+}
+
 // pollRivals polls two due timers. Whichever rings first does harm to the other.
 func pollRivals(t *testing.T, harm func(*timerfd.Timerfd)) (rings []int, err error) {
 	t.Helper()

@@ -133,7 +133,7 @@ func TestAHundredTimersTakeTenWakeUps(t *testing.T) {
 
 func TestItAgreesWithRememberingTheLastSetting(t *testing.T) {
 	failure := errors.New("inner failed")
-	model.Check(t, 300, func(r *model.Run) {
+	model.CheckSideBySide(t, 300, "rule 6", func(r *model.Run) {
 		d := model.Micros(r, time.Microsecond, math.MaxInt64)
 		a, inner := newAlarm(d)
 		r.Did("a slack of %v", d)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	budget "example.com/timerlab/exercises/practice/04b-batch-on-a-budget"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/model"
 	"example.com/timerlab/exercises/practice/internal/timeline"
 	"example.com/timerlab/step01-timestamp/clock"
@@ -140,12 +141,22 @@ func TestTheAlarmsErrorsComeBack(t *testing.T) {
 	check.Equal(t, "rule 6: HandleRead returns the error of the alarm's Reset", true, errors.Is(q.HandleRead(), failed))
 }
 
+func TestTheBudgetMayBeLarge(t *testing.T) {
+	r := newRig(t, crowd.Size)
+	var ran crowd.Roll
+	for i := range crowd.Size + 1 {
+		check.OK(t, r.q.Add(timer.New(ran.Func(i), clock.Start, 0)))
+	}
+	r.batch(0)
+	ran.Want(t, "rules 1 and 7: a large budget, and one more timer than that due: those that run in one batch", crowd.All())
+}
+
 func TestItAgreesWithASortedList(t *testing.T) {
 	type entry struct {
 		name         string
 		at, interval time.Duration
 	}
-	model.Check(t, 300, func(run *model.Run) {
+	model.CheckSideBySide(t, 300, "rule 7", func(run *model.Run) {
 		limit, unit := model.OneOf(run, 1, 2, 3, math.MaxInt), 2*model.Micros(run, time.Microsecond, model.Year/4)
 		r := newRig(t, limit)
 		run.Did("a budget of %d", limit)

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	expiry "example.com/timerlab/exercises/practice/05a-keys-that-never-expire"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/model"
 	"example.com/timerlab/step01-timestamp/clock"
 	"example.com/timerlab/step01-timestamp/kit/check"
@@ -101,12 +103,28 @@ func TestDeleteTakesOutOnlyItsKey(t *testing.T) {
 	s.delete("a", false)
 }
 
+func TestThereMayBeAnyNumberOfKeysAndCalls(t *testing.T) {
+	index := expiry.New()
+	for i := range crowd.Size {
+		index.Set(strconv.Itoa(i), at(10))
+		for range crowd.Lifetime/crowd.Size + 1 {
+			index.Set("a busy key", at(20))
+		}
+	}
+	var expired crowd.Roll
+	for _, key := range index.Expire(at(15)) {
+		i, _ := strconv.Atoi(key)
+		expired.Add(i)
+	}
+	expired.Want(t, "rules 1, 2 and 6: many keys share a deadline, with other calls of Set between them: those that one Expire returns", crowd.All())
+}
+
 func TestItAgreesWithASortedList(t *testing.T) {
 	type pair struct {
 		key      string
 		deadline timestamp.Timestamp
 	}
-	model.Check(t, 400, func(r *model.Run) {
+	model.CheckSideBySide(t, 400, "rule 6", func(r *model.Run) {
 		index, middle := expiry.New(), model.Between(r, timestamp.Earliest+1, timestamp.Never-1)
 		var list []pair // by deadline, and then in the order they were last set
 		for range r.Steps {

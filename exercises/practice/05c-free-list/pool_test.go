@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	freelist "example.com/timerlab/exercises/practice/05c-free-list"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/model"
 	"example.com/timerlab/step01-timestamp/clock"
 	"example.com/timerlab/step01-timestamp/kit/check"
@@ -136,7 +137,7 @@ func TestAFreeRecordLetsGoOfItsCallback(t *testing.T) {
 
 func TestAGrownPoolAllocatesNothing(t *testing.T) {
 	var p freelist.Pool
-	var ids [5000]freelist.ID
+	var ids [crowd.Size]freelist.ID
 	callback := func() {}
 	put(t, "rule 1: Put frees a timer", &p, get(t, &p), live)
 	// AllocsPerRun makes one run that it does not count, in which the pool grows.
@@ -149,11 +150,29 @@ func TestAGrownPoolAllocatesNothing(t *testing.T) {
 			p.Put(id)
 		}
 	})
-	check.Equal(t, "rule 6: a grown pool allocates nothing: allocations in a round of 5,000 timers", 0, int(allocations))
+	check.Equal(t, fmt.Sprintf("rules 6 and 7: a grown pool allocates nothing: allocations in a round of %d timers", len(ids)), 0, int(allocations))
+}
+
+func TestARecordMayServeAnyNumberOfTimers(t *testing.T) {
+	var p freelist.Pool
+	first := get(t, &p)
+	put(t, "rule 1: Put frees a timer", &p, first, live)
+	last := first
+	for i := range crowd.Lifetime {
+		id := p.Get(func() {}, when)
+		if id.Sequence <= last.Sequence {
+			t.Fatalf("rules 4 and 7: each Sequence is larger than the last: after %d timers, %d follows %d", i+1, id.Sequence, last.Sequence)
+		}
+		if p.Lookup(first) != nil {
+			t.Fatalf("rules 3 and 7: a freed id stays dead: after %d timers, Lookup finds the first again", i+1)
+		}
+		p.Put(id)
+		last = id
+	}
 }
 
 func TestItAgreesWithAListOfIDs(t *testing.T) {
-	model.Check(t, 300, func(r *model.Run) {
+	model.CheckSideBySide(t, 300, "rule 7", func(r *model.Run) {
 		var p freelist.Pool
 		ids := []freelist.ID{{}} // every id so far, after the zero one
 		inUse, free := map[*freelist.Record]freelist.ID{}, map[*freelist.Record]bool{}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	canceling "example.com/timerlab/exercises/practice/06a-canceling-set"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/diary"
 	"example.com/timerlab/exercises/practice/internal/model"
 	"example.com/timerlab/step01-timestamp/clock"
@@ -107,22 +108,50 @@ func TestCancelledRepeatersStayAway(t *testing.T) {
 }
 
 func TestTheSetKeepsItsMemory(t *testing.T) {
+	for _, batches := range []struct{ count, cancels int }{{20, 50}, {2, crowd.Size}} {
+		var c canceling.Canceling
+		noted := 0
+		allocations := testing.AllocsPerRun(batches.count, func() {
+			c.Begin()
+			for id := range timerset.ID(batches.cancels) {
+				c.Note(id + 1)
+			}
+			noted = c.Len()
+			c.End()
+		})
+		check.Equal(t, fmt.Sprintf("%d ids were noted in a batch (rules 2 and 6): Len", batches.cancels), batches.cancels, noted)
+		check.Equal(t, fmt.Sprintf("the set keeps its memory (rule 5): allocations in each batch of %d after the first", noted), 0, allocations)
+	}
+}
+
+func TestThereMayBeAnyNumberOfCancelsAndBatches(t *testing.T) {
 	var c canceling.Canceling
-	noted := 0
-	allocations := testing.AllocsPerRun(20, func() {
+	c.Begin()
+	c.Note(1)
+	c.End()
+	for batch := range crowd.Lifetime {
 		c.Begin()
-		for id := range timerset.ID(50) {
-			c.Note(id + 1)
+		if c.Note(2); c.Has(1) || !c.Has(2) {
+			t.Fatalf("a batch has only its own ids (rules 2, 4 and 6): in batch %d, Has is %v for the first batch's and %v for its own", batch+2, c.Has(1), c.Has(2))
 		}
-		noted = c.Len()
 		c.End()
-	})
-	check.Equal(t, "50 ids were noted in a batch (rule 2): Len", 50, noted)
-	check.Equal(t, "the set keeps its memory (rule 5): allocations in each batch after the first", 0, allocations)
+	}
+
+	c.Begin()
+	for _, i := range crowd.Even() {
+		c.Note(timerset.ID(i + 1))
+	}
+	var found crowd.Roll
+	for i := range crowd.Size {
+		if c.Has(timerset.ID(i + 1)) {
+			found.Add(i)
+		}
+	}
+	found.Want(t, "a batch may have any number of cancels (rules 2 and 6): the ids that Has finds", crowd.Even())
 }
 
 func TestItAgreesWithAList(t *testing.T) {
-	model.Check(t, 300, func(r *model.Run) {
+	model.CheckSideBySide(t, 300, "rule 6", func(r *model.Run) {
 		ids := []timerset.ID{0, 1, model.Between[timerset.ID](r, 2, math.MaxInt64), model.Between[timerset.ID](r, 2, math.MaxInt64)}
 		var c canceling.Canceling
 		var noted []timerset.ID

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	shrinking "example.com/timerlab/exercises/practice/06b-shrinking-batch"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/diary"
 	"example.com/timerlab/exercises/practice/internal/model"
 	"example.com/timerlab/step01-timestamp/clock"
@@ -100,13 +101,31 @@ func TestRepeatersComeBackUnlessCancelled(t *testing.T) {
 		"a runs", "b runs", "Cancel(a) = true", "c runs", "next batch", "c runs", "Cancel(c) = true", "Cancel(c) = false")
 }
 
+func TestABatchMayBeLarge(t *testing.T) {
+	q := shrinking.New()
+	var ran crowd.Roll
+	ids := make([]timerset.ID, crowd.Size)
+	q.Add(timer.New(func() {
+		for i := crowd.Size - 1; i > 0; i -= 2 {
+			q.Cancel(ids[i])
+		}
+	}, clock.Start, once))
+	for i := range ids {
+		tm := timer.New(ran.Func(i), clock.Start, once)
+		ids[i] = timerset.IDOf(tm)
+		q.Add(tm)
+	}
+	q.RunExpired(clock.Start)
+	ran.Want(t, "the first timer of a large batch cancels every other one (rules 1, 4 and 5): those that run", crowd.Even())
+}
+
 func TestItAgreesWithAListOfWhatIsToRun(t *testing.T) {
 	type entry struct {
 		id      timerset.ID
 		due     timestamp.Timestamp
 		pending bool // it has a run to come
 	}
-	model.Check(t, 400, func(r *model.Run) {
+	model.CheckSideBySide(t, 400, "rule 5", func(r *model.Run) {
 		q, now := shrinking.New(), clock.Start
 		all := []*entry{{}} // T0 has the zero id
 		var batch []int     // those of the running batch that have yet to start

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	mailbox "example.com/timerlab/exercises/practice/07a-mailbox"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/diary"
 	"example.com/timerlab/exercises/practice/internal/interleave"
 	"example.com/timerlab/exercises/practice/internal/model"
@@ -137,8 +138,19 @@ func TestNoPostSlipsPastClose(t *testing.T) {
 	})
 }
 
+func TestAnyNumberOfFunctorsMayWait(t *testing.T) {
+	m, d := newMailbox(t)
+	var ran crowd.Roll
+	for i := range crowd.Size {
+		m.Post(ran.Func(i))
+	}
+	d.Want("of many posts, only the first wakes the loop (rules 2 and 6)", "wake")
+	m.Drain()
+	ran.Want(t, "a late loop finds many functors waiting (rules 1 and 6): those that one Drain runs", crowd.All())
+}
+
 func TestItAgreesWithAList(t *testing.T) {
-	model.Check(t, 300, func(r *model.Run) {
+	model.CheckSideBySide(t, 300, "rule 6", func(r *model.Run) {
 		var waiting, taken []int
 		posts, wakes, closed := 0, 0, false
 		m := mailbox.New(interleave.NewLock(t), func() { wakes++ })

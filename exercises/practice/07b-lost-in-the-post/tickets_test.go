@@ -7,6 +7,7 @@ import (
 	"time"
 
 	tickets "example.com/timerlab/exercises/practice/07b-lost-in-the-post"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/diary"
 	"example.com/timerlab/exercises/practice/internal/handloop"
 	"example.com/timerlab/exercises/practice/internal/interleave"
@@ -26,13 +27,19 @@ type guardedQueue struct {
 	loop *handloop.Loop
 }
 
+func (q guardedQueue) guard(method string) {
+	if !q.loop.IsInLoopThread() {
+		q.t.Fatalf("only the loop touches the queue (rule 4): another goroutine has called its %s", method)
+	}
+}
+
 func (q guardedQueue) Add(t *timer.Timer) error {
-	check.Equal(q.t, "only the loop touches the queue (rule 4): Add is called on the loop", true, q.loop.IsInLoopThread())
+	q.guard("Add")
 	return q.loop.Queue.Add(t)
 }
 
 func (q guardedQueue) Cancel(id timerset.ID) {
-	check.Equal(q.t, "only the loop touches the queue (rule 4): Cancel is called on the loop", true, q.loop.IsInLoopThread())
+	q.guard("Cancel")
 	q.loop.Queue.Cancel(id)
 }
 
@@ -112,13 +119,31 @@ func TestACancelFromElsewhereGoesThroughTheLoop(t *testing.T) {
 	d.Want("another goroutine cancels a after its first run (rule 4)", "a at 10ms")
 }
 
+func TestAnyNumberOfAddsMayBePending(t *testing.T) {
+	f, l, _ := setUp(t)
+	var ran crowd.Roll
+	all := make([]*tickets.Ticket, crowd.Size)
+	for i := range all {
+		all[i] = f.Add(every(10*ms, ran.Func(i)))
+	}
+	l.Do(func() {
+		for i := 1; i < len(all); i += 2 {
+			f.Cancel(all[i])
+		}
+	})
+	l.RunFor(10 * ms)
+	const rule = "a late loop cancels every other one of many pending adds (rules 3, 4 and 6): "
+	ran.Want(t, rule+"the timers that run", crowd.Even())
+	check.Equal(t, rule+"the timers in the queue", len(ran), l.Queue.Len())
+}
+
 func TestItAgreesWithAListOfTickets(t *testing.T) {
 	type entry struct {
 		ticket       *tickets.Ticket
 		at, interval time.Duration
 		pending      bool // it has a run to come
 	}
-	model.Check(t, 300, func(r *model.Run) {
+	model.CheckSideBySide(t, 300, "rule 6", func(r *model.Run) {
 		f, l, _ := setUp(t)
 		unit := model.Micros(r, time.Microsecond, model.Year)
 		var all []*entry

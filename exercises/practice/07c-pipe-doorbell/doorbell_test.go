@@ -130,7 +130,7 @@ func TestALateWakeWritesNowhere(t *testing.T) {
 }
 
 func TestItAgreesWithAFlag(t *testing.T) {
-	model.Check(t, 60, func(r *model.Run) {
+	model.CheckSideBySide(t, 60, "rule 6", func(r *model.Run) {
 		b, _ := open(t)
 		r.Mix(func() {
 			n := model.OneOf(r, 1, 1, 2, 1<<r.IntN(11)+r.IntN(2)) // a buffer's size is often a power of two

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	debounce "example.com/timerlab/exercises/practice/08a-debounce"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/diary"
 	"example.com/timerlab/exercises/practice/internal/handloop"
 	"example.com/timerlab/exercises/practice/internal/model"
@@ -104,8 +105,48 @@ func TestTimersDoNotPileUp(t *testing.T) {
 	check.Equal(t, "no timer waits between bursts (rule 5): timers after the flush", 0, r.loop.Queue.Len())
 }
 
+func TestALateLoopMovesNoDeadline(t *testing.T) {
+	r := newRig(t, 10*ms, 15*ms)
+	r.Touch()
+	r.loop.Clock.Advance(4 * ms)
+	r.runUntil(100 * ms)
+	r.Want("quiet is 10ms, with a touch at 0, and the loop is busy until 4ms (rules 1 and 6)", "flush at 10ms")
+
+	r.Touch()
+	r.loop.Clock.Advance(8 * ms)
+	r.Touch()
+	r.runUntil(200 * ms)
+	r.Want("limit is 15ms, with touches at 100 and 108ms, and the loop is busy between them (rules 2 and 6)", "flush at 115ms")
+
+	r.Touch()
+	r.loop.Clock.Advance(50 * ms)
+	r.runUntil(time.Second)
+	r.Want("after a touch at 200ms the loop is busy until 250ms, past both deadlines (rules 3 and 6)", "flush at 250ms")
+}
+
+func TestABurstMayHaveAnyNumberOfTouches(t *testing.T) {
+	r := newRig(t, time.Minute, time.Second)
+	for range crowd.Lifetime {
+		r.Touch()
+		r.loop.Clock.Advance(time.Microsecond)
+	}
+	r.runUntil(time.Hour)
+	r.Want("limit is 1s, and a burst has a touch every 1µs for a while (rules 2 and 7)", "flush at 1s")
+}
+
+func TestDebouncersMayShareALoop(t *testing.T) {
+	r := newRig(t, 10*ms, 100*ms)
+	other := debounce.New(r.loop, 20*ms, 100*ms, r.Func("the other's flush"))
+	r.Touch()
+	other.Touch()
+	r.touchAt(5)
+	r.runUntil(time.Second)
+	r.Want("quiet is 10ms, with touches at 0 and 5ms; for another debouncer it is 20ms, with one at 0 (rule 7)",
+		"flush at 15ms", "the other's flush at 20ms")
+}
+
 func TestItAgreesWithAClock(t *testing.T) {
-	model.Check(t, 400, func(run *model.Run) {
+	model.CheckSideBySide(t, 400, "rule 7", func(run *model.Run) {
 		unit := model.Micros(run, time.Microsecond, model.Year)
 		length := func() time.Duration {
 			return model.OneOf(run, run.Times(1, 3, unit), run.Times(1, 8, unit), run.Times(1, 8, unit), math.MaxInt64)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	leases "example.com/timerlab/exercises/practice/09a-leases"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/diary"
 	"example.com/timerlab/exercises/practice/internal/interleave"
 	"example.com/timerlab/exercises/practice/internal/model"
@@ -124,8 +125,26 @@ func TestEveryMethodTakesTheLock(t *testing.T) {
 	}
 }
 
+func TestThereMayBeAnyNumberOfLeases(t *testing.T) {
+	r := newRig(t, interleave.NewLock(t))
+	for i := range crowd.Size {
+		r.Grant(strconv.Itoa(i), s)
+	}
+	for range crowd.Lifetime {
+		r.Grant("a visitor", s).Revoke()
+	}
+	r.clock.Advance(time.Minute)
+	var expired crowd.Roll
+	for _, holder := range r.Expired() {
+		i, _ := strconv.Atoi(holder)
+		expired.Add(i)
+	}
+	slices.Sort(expired)
+	expired.Want(t, "many leases share a deadline, and many more with it are revoked (rules 1 and 5): the holders that one Expired returns", crowd.All())
+}
+
 func TestItAgreesWithAMapOfDeadlines(t *testing.T) {
-	model.Check(t, 400, func(run *model.Run) {
+	model.CheckSideBySide(t, 400, "rule 5", func(run *model.Run) {
 		r, unit := newRig(t, interleave.NewLock(t)), model.Micros(run, time.Microsecond, model.Year)
 		var all []*leases.Lease
 		held := map[string]time.Duration{} // a holder is named after its place in all

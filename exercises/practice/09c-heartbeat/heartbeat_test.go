@@ -9,6 +9,7 @@ import (
 	"weak"
 
 	heartbeat "example.com/timerlab/exercises/practice/09c-heartbeat"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/diary"
 	"example.com/timerlab/exercises/practice/internal/model"
 	"example.com/timerlab/step01-timestamp/clock"
@@ -92,6 +93,28 @@ func leaves(t *testing.T, who string, drop func(*rig)) {
 	r.period()
 	r.Want(who+" is dropped after the first beat (rules 2 and 3)", "client to backend at 1s")
 	check.Equal(t, "the timer leaves once "+who+" is gone (rule 3): HasTimer", false, r.manager.HasTimer())
+}
+
+func TestThereMayBeAnyNumberOfHeartbeats(t *testing.T) {
+	r := newRig(t)
+	var beats crowd.Roll
+	clients := make([]*peer, crowd.Size)
+	for i := range clients {
+		clients[i] = &peer{"client"}
+		heartbeat.Between(r.manager, time.Second, clients[i], r.backend, func(_, _ *peer) { beats.Add(i) })
+	}
+	for i := 1; i < len(clients); i += 2 {
+		clients[i] = nil
+	}
+	r.period()
+	beats = nil
+	r.period()
+	slices.Sort(beats)
+	const rule = "many clients share a backend, and every other one is dropped (rules 1, 3 and 5): "
+	beats.Want(t, rule+"those that beat in the second period", crowd.Even())
+	check.Equal(t, rule+"the timers left", len(beats), len(r.manager.Snapshot().Timers))
+	runtime.KeepAlive(clients)
+	runtime.KeepAlive(r)
 }
 
 func TestItAgreesWithAListOfHeartbeats(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	reaper "example.com/timerlab/exercises/practice/10a-idle-reaper"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/diary"
 	"example.com/timerlab/exercises/practice/internal/interleave"
 	"example.com/timerlab/exercises/practice/internal/model"
@@ -170,8 +171,65 @@ func TestDropMayCallTheReaper(t *testing.T) {
 		"drop 1 at 10s", "Close = false at 10s", "drop 1 at 20s")
 }
 
+func TestALateDriverMovesNoDeadline(t *testing.T) {
+	r := newRig(t, interleave.NewLock(t))
+	for id := range 4 {
+		r.Open(id)
+	}
+	for id, at := range []time.Duration{1 * s, 2 * s, 3 * s, 8 * s} {
+		r.RunUntil(at)
+		r.Touch(id)
+	}
+	var dropped []int
+	r.onDrop = func(id int) { dropped = append(dropped, id) }
+	r.StallUntil(14 * s)
+	r.RunUntil(14 * s)
+	const rule = "idle is 10s; 0, 1, 2 and 3 are touched at 1s, 2s, 3s and 8s; the driver sleeps from then until 14s (rule 7)"
+	check.Equal(t, rule+": those dropped when it returns", []int{0, 1, 2}, slices.Sorted(slices.Values(dropped)))
+	r.Diary = diary.New(t, r.Elapsed) // the rules leave the order of those three open
+	r.RunUntil(time.Minute)
+	r.Want(rule, "drop 3 at 18s")
+}
+
+func TestASlowDropMovesNoDeadline(t *testing.T) {
+	r := newRig(t, interleave.NewLock(t))
+	r.onDrop = func(int) { r.Clock.Advance(s) }
+	r.Open(1)
+	r.RunUntil(2 * s)
+	r.Open(2)
+	r.RunUntil(time.Minute)
+	r.Want("idle is 10s; 1 opens at once and 2 at 2s; a drop takes 1s (rule 7)", "drop 1 at 10s", "drop 2 at 12s")
+}
+
+func TestThereMayBeAnyNumberOfConnections(t *testing.T) {
+	const apart = 7 // other descriptors lie between the connections'
+	m := simulated.New()
+	var dropped crowd.Roll
+	r := reaper.New(m, interleave.NewLock(t), idle, func(id int) { dropped.Add(id / apart) })
+	for i := range crowd.Size {
+		r.Open(i * apart)
+	}
+	m.RunUntil(s)
+	for i := 1; i < crowd.Size; i += 2 {
+		r.Touch(i * apart)
+	}
+	m.RunUntil(idle)
+	slices.Sort(dropped)
+	dropped.Want(t, "many connections open at once, and every other one is touched at 1s (rules 1 and 8): those dropped by 10s", crowd.Even())
+}
+
+func TestReapersMayShareAScheduler(t *testing.T) {
+	r := newRig(t, interleave.NewLock(t))
+	other := reaper.New(r.Manager, interleave.NewLock(t), 2*idle, func(id int) { r.Note("the other drops %d", id) })
+	other.Open(1)
+	r.Open(1)
+	r.RunUntil(time.Minute)
+	r.Want("idle is 10s for one reaper and 20s for another, and each opens a connection 1 (rule 8)",
+		"drop 1 at 10s", "the other drops 1 at 20s")
+}
+
 func TestItAgreesWithAMapOfDeadlines(t *testing.T) {
-	model.Check(t, 400, func(run *model.Run) {
+	model.CheckSideBySide(t, 400, "rule 8", func(run *model.Run) {
 		unit := model.Between(run, 1, model.Year)
 		idle := model.OneOf(run, unit, 2*unit, 3*unit, 3*unit+1, math.MaxInt64)
 		r := newRigWith(t, interleave.NewLock(t), idle)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	limiter "example.com/timerlab/exercises/practice/10b-rate-limiter"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/diary"
 	"example.com/timerlab/exercises/practice/internal/model"
 	"example.com/timerlab/exercises/practice/internal/simulated"
@@ -93,11 +94,23 @@ func TestALateDriverCatchesUp(t *testing.T) {
 	r.takeAll()
 	r.wait("a", "b", "c", "d", "e", "f", "g")
 	r.StallUntil(250 * ms)
+	r.RunExpired()
+	r.Want("a token every 100ms, and a driver that sleeps until 250ms: its first pass (rule 4)", "a at 250ms", "b at 250ms")
 	r.RunUntil(300 * ms)
-	r.Want("a token every 100ms, and a driver that sleeps until 250ms (rule 4)", "a at 250ms", "b at 250ms", "c at 300ms")
+	r.Want("the next token is not put off (rules 1 and 4)", "c at 300ms")
 	r.StallUntil(2 * time.Second)
+	r.RunExpired()
+	r.Want("then it sleeps until 2s, but the bucket holds only 3: its first pass (rules 1 and 4)", "d at 2s", "e at 2s", "f at 2s")
 	r.RunUntil(3 * time.Second)
-	r.Want("then it sleeps until 2s, but the bucket holds only 3 (rules 1 and 4)", "d at 2s", "e at 2s", "f at 2s", "g at 2.1s")
+	r.Want("the bucket was full until 2s (rule 1)", "g at 2.1s")
+}
+
+func TestASlowWaiterPutsOffNoToken(t *testing.T) {
+	r := newRig(t, 1)
+	r.Wait(r.Func("a", func() { r.Clock.Advance(30 * ms) }))
+	r.wait("b")
+	r.RunUntil(time.Second)
+	r.Want("a token every 100ms, and a takes 30ms (rule 4)", "a at 0s", "b at 100ms")
 }
 
 func TestACancelledWaiterCostsNothing(t *testing.T) {
@@ -143,8 +156,32 @@ func TestAWaiterMayCallTheLimiter(t *testing.T) {
 	r.Want("d gets the next token (rule 7)", "d at 100ms")
 }
 
+func TestAnyNumberMayWait(t *testing.T) {
+	r := newRig(t, crowd.Size)
+	for range crowd.Size {
+		r.Allow()
+	}
+	var served crowd.Roll
+	for i := range crowd.Size + 1 {
+		r.Wait(served.Func(i))
+	}
+	r.StallUntil(crowd.Size * every)
+	r.RunExpired()
+	served.Want(t, "many wait, and the driver sleeps until there are tokens for all but one (rules 4 and 8): those served in its first pass", crowd.All())
+}
+
+func TestLimitersMayShareAScheduler(t *testing.T) {
+	r := newRig(t, 1)
+	other := limiter.New(r.Manager, 250*ms, 1)
+	other.Allow()
+	other.Wait(r.Func("x"))
+	r.wait("a", "b")
+	r.RunUntil(time.Second)
+	r.Want("a and b wait on one limiter, and x for another's token at 250ms (rule 8)", "a at 0s", "b at 100ms", "x at 250ms")
+}
+
 func TestItAgreesWithABucketOfTime(t *testing.T) {
-	model.Check(t, 400, func(run *model.Run) {
+	model.CheckSideBySide(t, 400, "rule 8", func(run *model.Run) {
 		every := model.Between(run, 1, model.Year)
 		burst := model.OneOf(run, 1, 2, 3, 4, model.Between(run, 1, int(min(100*model.Year/every, math.MaxInt32))))
 		m := simulated.New()

@@ -12,7 +12,7 @@ type Wheel struct {
 	scheduler timer.Scheduler
 	tick      time.Duration
 
-	// TODO: the slots, the hand and the timer.
+	// TODO: the buckets, the cursor and the timer.
 }
 
 // An Entry is a handle on one callback.
@@ -20,8 +20,8 @@ type Entry struct {
 	// TODO
 }
 
-// New returns an empty wheel. tick and slots are positive.
-func New(s timer.Scheduler, tick time.Duration, slots int) *Wheel {
+// New returns an empty wheel. tick and buckets are positive.
+func New(s timer.Scheduler, tick time.Duration, buckets int) *Wheel {
 	return &Wheel{scheduler: s, tick: tick}
 }
 
@@ -37,7 +37,7 @@ func (w *Wheel) Cancel(e *Entry) bool {
 	return false
 }
 
-// Slots returns the number of entries waiting in each slot.
+// Slots returns the number of entries waiting in each bucket.
 func (w *Wheel) Slots() []int {
 	// TODO
 	return nil

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	wheel "example.com/timerlab/exercises/practice/10c-timing-wheel"
+	"example.com/timerlab/exercises/practice/internal/crowd"
 	"example.com/timerlab/exercises/practice/internal/diary"
 	"example.com/timerlab/exercises/practice/internal/model"
 	"example.com/timerlab/exercises/practice/internal/simulated"
@@ -22,9 +23,9 @@ type rig struct {
 	driver *simulated.Manager
 }
 
-func newRig(t *testing.T, slots int) rig {
+func newRig(t *testing.T, buckets int) rig {
 	m := simulated.New()
-	return rig{wheel.New(m, tick, slots), diary.New(t, m.Elapsed), m}
+	return rig{wheel.New(m, tick, buckets), diary.New(t, m.Elapsed), m}
 }
 
 // add adds entries that are named after their delays.
@@ -47,19 +48,19 @@ func TestDeadlinesRoundUpToATick(t *testing.T) {
 }
 
 //timerlab:core
-func TestLongDelaysWaitForTheirTurn(t *testing.T) {
+func TestLongDelaysWaitForTheirLap(t *testing.T) {
 	r := newRig(t, 4)
 	r.add(100*ms, 60*ms, 20*ms, 40*ms)
-	check.Equal(t, "ticks 10, 6, 2 and 4, on 4 slots (rule 2): Slots", []int{1, 0, 3, 0}, r.Slots())
+	check.Equal(t, "ticks 10, 6, 2 and 4, on 4 buckets (rule 2): Slots", []int{1, 0, 3, 0}, r.Slots())
 	r.driver.RunUntil(25 * ms)
-	check.Equal(t, "slots keep their numbers as the hand moves (rule 2): Slots at 25ms", []int{1, 0, 2, 0}, r.Slots())
+	check.Equal(t, "buckets keep their numbers as the cursor moves (rule 2): Slots at 25ms", []int{1, 0, 2, 0}, r.Slots())
 	r.add(math.MaxInt64)
 	r.driver.RunUntil(time.Second)
-	r.Want("one turn is 40ms, and the largest delay is added at 25ms (rule 1)",
+	r.Want("one lap is 40ms, and the largest delay is added at 25ms (rule 1)",
 		"after 20ms at 20ms", "after 40ms at 40ms", "after 60ms at 60ms", "after 100ms at 100ms")
 }
 
-func TestCancelEmptiesTheSlot(t *testing.T) {
+func TestCancelEmptiesTheBucket(t *testing.T) {
 	r := newRig(t, 4)
 	a, b := r.After(tick, r.Func("a")), r.After(tick, r.Func("b"))
 	r.After(tick, r.Func("c"))
@@ -76,9 +77,18 @@ func TestALateDriverCatchesUp(t *testing.T) {
 	r.add(50*ms, 20*ms, 10*ms, 100*ms)
 	r.driver.StallUntil(95 * ms)
 	r.add(12 * ms)
+	r.driver.RunExpired()
+	r.Want("the driver sleeps until 95ms: its first pass (rule 5)", "after 10ms at 95ms", "after 20ms at 95ms", "after 50ms at 95ms")
 	r.driver.RunUntil(time.Second)
-	r.Want("the driver sleeps until 95ms, when the 12ms entry is added (rules 1 and 5)",
-		"after 10ms at 95ms", "after 20ms at 95ms", "after 50ms at 95ms", "after 100ms at 100ms", "after 12ms at 110ms")
+	r.Want("the 12ms entry was added at 95ms, before that pass (rules 1 and 5)", "after 100ms at 100ms", "after 12ms at 110ms")
+}
+
+func TestASlowCallbackMovesNoTick(t *testing.T) {
+	r := newRig(t, 4)
+	r.After(tick, r.Func("a", func() { r.driver.Clock.Advance(4 * ms) }))
+	r.add(20 * ms)
+	r.driver.RunUntil(time.Second)
+	r.Want("a tick is 10ms, and a takes 4ms (rule 5)", "a at 10ms", "after 20ms at 20ms")
 }
 
 func TestACallbackMayCancel(t *testing.T) {
@@ -100,7 +110,7 @@ func TestACallbackMayAdd(t *testing.T) {
 	r.driver.RunUntil(tick)
 	check.Equal(t, "one timer while entries wait (rules 6 and 7): timers after a callback has added two", 1, r.driver.Len())
 	r.driver.RunUntil(time.Second)
-	r.Want("a adds an entry for a whole turn later, and one with no delay (rules 1 and 6)",
+	r.Want("a adds an entry for a whole lap later, and one with no delay (rules 1 and 6)",
 		"a at 10ms", "after 0s at 20ms", "after 40ms at 50ms")
 }
 
@@ -118,30 +128,63 @@ func TestOneTimerAndOnlyWhileEntriesWait(t *testing.T) {
 	check.Equal(t, "an empty wheel has no timer (rule 7): timers once the last is cancelled", 0, r.driver.Len())
 }
 
+func TestAWheelMayBeOfAnySize(t *testing.T) {
+	for _, size := range []struct {
+		what  string
+		apart time.Duration
+	}{{"one tick", 0}, {"a tick each", tick}} {
+		r := newRig(t, crowd.Size)
+		check.Equal(t, "a wheel may have any number of buckets (rules 2 and 8): the length of Slots", crowd.Size, len(r.Slots()))
+		var ran crowd.Roll
+		for i := range crowd.Size {
+			r.After(tick+time.Duration(i)*size.apart, ran.Func(i))
+		}
+		r.driver.StallUntil(tick + crowd.Size*size.apart)
+		r.driver.RunExpired()
+		ran.Want(t, "many entries have "+size.what+", and all are due (rules 3, 5 and 8): those that run in one pass", crowd.All())
+	}
+}
+
+func TestAnEntryMayWaitAnyNumberOfLaps(t *testing.T) {
+	const delay = crowd.Lifetime * tick
+	r := newRig(t, 1)
+	r.After(delay, r.Func("a"))
+	r.driver.RunUntil(delay)
+	r.Want("the wheel has one bucket, and a is many laps away (rule 1)", "a at "+delay.String())
+}
+
+func TestWheelsMayShareAScheduler(t *testing.T) {
+	r := newRig(t, 4)
+	wheel.New(r.driver, 25*ms, 4).After(50*ms, r.Func("the other's"))
+	r.add(20 * ms)
+	r.driver.RunUntil(time.Second)
+	r.Want("another wheel has an entry for 50ms (rule 8)", "after 20ms at 20ms", "the other's at 50ms")
+}
+
 func TestItAgreesWithASortedList(t *testing.T) {
-	// An entry with the largest delay has this for its tick, and may be in any slot.
+	// An entry with the largest delay has this for its tick, and may be in any bucket.
 	const never = math.MaxInt64
 	type entry struct {
 		name int
 		tick int64
 	}
-	model.Check(t, 400, func(r *model.Run) {
-		tick, slots := model.Between(r, 1, model.Year/2), model.OneOf(r, 1, 2, 3, 16)
+	model.CheckSideBySide(t, 400, "rule 8", func(r *model.Run) {
+		tick, buckets := model.Between(r, 1, model.Year/2), model.OneOf(r, 1, 2, 3, 16)
 		m := simulated.New()
-		w := wheel.New(m, tick, slots)
-		r.Did("a tick of %v, and %d slots", tick, slots)
+		w := wheel.New(m, tick, buckets)
+		r.Did("a tick of %v, and %d buckets", tick, buckets)
 		var handles []*wheel.Entry
 		var waiting []entry
 		var resumed time.Duration // when the driver last came back
 		while := func(ticks int) time.Duration { return max(r.Times(0, ticks, tick)+r.Times(-1, 1, time.Nanosecond), 0) }
 
 		look := func() {
-			want := make([]int, slots)
+			want := make([]int, buckets)
 			for _, e := range waiting {
 				if e.tick == never {
 					return
 				}
-				want[e.tick%int64(slots)]++
+				want[e.tick%int64(buckets)]++
 			}
 			check.Equal(t, "rules 2 and 4: Slots", want, w.Slots())
 		}

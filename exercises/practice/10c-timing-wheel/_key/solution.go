@@ -14,8 +14,8 @@ type Wheel struct {
 	tick      time.Duration
 
 	start   timer.Timestamp
-	slots   []list.List // of *Entry, in the order they were added
-	hand    int64       // the last tick served
+	buckets []list.List // of *Entry, in the order they were added
+	cursor  int64       // the last tick served
 	waiting int
 	timer   timer.ID
 }
@@ -27,9 +27,9 @@ type Entry struct {
 	place *list.Element // nil unless it is waiting
 }
 
-// New returns an empty wheel. tick and slots are positive.
-func New(s timer.Scheduler, tick time.Duration, slots int) *Wheel {
-	return &Wheel{scheduler: s, tick: tick, start: s.Now(), slots: make([]list.List, slots)}
+// New returns an empty wheel. tick and buckets are positive.
+func New(s timer.Scheduler, tick time.Duration, buckets int) *Wheel {
+	return &Wheel{scheduler: s, tick: tick, start: s.Now(), buckets: make([]list.List, buckets)}
 }
 
 // After runs fn once, no sooner than d from now.
@@ -40,9 +40,9 @@ func (w *Wheel) After(d time.Duration, fn func()) *Entry {
 		due++
 	}
 	e := &Entry{fn: fn, due: max(due, w.present()+1)}
-	e.place = w.slot(e.due).PushBack(e)
+	e.place = w.bucket(e.due).PushBack(e)
 	if w.waiting++; w.waiting == 1 {
-		w.hand = w.present()
+		w.cursor = w.present()
 		w.arm()
 	}
 	return e
@@ -53,7 +53,7 @@ func (w *Wheel) Cancel(e *Entry) bool {
 	if e.place == nil {
 		return false
 	}
-	w.slot(e.due).Remove(e.place)
+	w.bucket(e.due).Remove(e.place)
 	e.place = nil
 	if w.waiting--; w.waiting == 0 {
 		w.arm()
@@ -61,11 +61,11 @@ func (w *Wheel) Cancel(e *Entry) bool {
 	return true
 }
 
-// Slots returns the number of entries waiting in each slot.
+// Slots returns the number of entries waiting in each bucket.
 func (w *Wheel) Slots() []int {
-	counts := make([]int, len(w.slots))
-	for i := range w.slots {
-		counts[i] = w.slots[i].Len()
+	counts := make([]int, len(w.buckets))
+	for i := range w.buckets {
+		counts[i] = w.buckets[i].Len()
 	}
 	return counts
 }
@@ -73,24 +73,24 @@ func (w *Wheel) Slots() []int {
 // present returns the last tick that has come.
 func (w *Wheel) present() int64 { return int64(w.scheduler.Now().Sub(w.start) / w.tick) }
 
-func (w *Wheel) slot(tick int64) *list.List { return &w.slots[tick%int64(len(w.slots))] }
+func (w *Wheel) bucket(tick int64) *list.List { return &w.buckets[tick%int64(len(w.buckets))] }
 
-// arm leaves one timer, set for the hand's next tick, or none if nothing waits.
+// arm leaves one timer, set for the cursor's next tick, or none if nothing waits.
 func (w *Wheel) arm() {
 	w.scheduler.Cancel(w.timer)
 	if w.waiting > 0 {
-		w.timer = w.scheduler.RunAt(w.start.Add(time.Duration(w.hand+1)*w.tick), w.turn)
+		w.timer = w.scheduler.RunAt(w.start.Add(time.Duration(w.cursor+1)*w.tick), w.advance)
 	}
 }
 
-// turn brings the hand up to the present.
-func (w *Wheel) turn() {
-	for present := w.present(); w.waiting > 0 && w.hand < present; {
-		w.hand++
-		// Callbacks change the slot, so choose first and run afterwards.
+// advance brings the cursor up to the present.
+func (w *Wheel) advance() {
+	for present := w.present(); w.waiting > 0 && w.cursor < present; {
+		w.cursor++
+		// Callbacks change the bucket, so choose first and run afterwards.
 		var batch []*Entry
-		for place := w.slot(w.hand).Front(); place != nil; place = place.Next() {
-			if e := place.Value.(*Entry); e.due <= w.hand {
+		for place := w.bucket(w.cursor).Front(); place != nil; place = place.Next() {
+			if e := place.Value.(*Entry); e.due <= w.cursor {
 				batch = append(batch, e)
 			}
 		}

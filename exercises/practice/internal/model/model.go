@@ -19,33 +19,72 @@ const Year = 365 * 24 * time.Hour
 // maxSteps is the length of the longest run.
 const maxSteps = 30
 
+// With these, the runs side by side take about as long as the runs alone.
+const (
+	repeatEvery    = 4 // runs
+	interruptEvery = 6 // lines of the story, on average
+)
+
 // A Run is one sequence of random steps.
 type Run struct {
 	*rand.Rand
 	Steps int // how many to take
 
-	story []string
+	story     []string
+	meanwhile func() // if set, called before each line of the story
+}
+
+// newRun returns run i of so many.
+func newRun(i, runs int) *Run {
+	return &Run{Rand: rand.New(rand.NewPCG(1, uint64(i))), Steps: 1 + i*maxSteps/runs}
 }
 
 // Check calls scenario for so many runs. The short ones come first, so that a
 // failure is easy to follow, and a failure shows what its run Did.
 func Check(t testing.TB, runs int, scenario func(*Run)) {
 	t.Helper()
-	var r *Run
+	for i := range runs {
+		newRun(i, runs).play(t, "What led to it", scenario)
+	}
+}
+
+// CheckSideBySide is Check for an answer of which a program may have several, as
+// rule says. It then repeats some of the runs, and where one says what it Did,
+// sometimes plays the whole of another. Each has passed alone, so a failure now
+// shows that they share something. The scenario must keep its own state inside it.
+func CheckSideBySide(t testing.TB, runs int, rule string, scenario func(*Run)) {
+	t.Helper()
+	Check(t, runs, scenario)
+	heading := rule + ": this passed alone, and fails beside another. Do they share a package variable?\nWhat led to it"
+	for i := 0; i < runs; i += repeatEvery {
+		r, others := newRun(i, runs), rand.New(rand.NewPCG(2, uint64(i)))
+		r.meanwhile = func() {
+			if others.IntN(interruptEvery) == 0 {
+				r.story = append(r.story, "(another one is made and used)")
+				scenario(newRun(others.IntN(runs), runs))
+			}
+		}
+		r.play(t, heading, scenario)
+	}
+}
+
+// play calls scenario, and tells the story under heading if it does not return.
+func (r *Run) play(t testing.TB, heading string, scenario func(*Run)) {
+	t.Helper()
 	defer func() {
-		if r != nil && r.story != nil { // the scenario did not return
-			_, _ = fmt.Fprintf(t.Output(), "What led to it:\n    %s\n", strings.Join(r.story, "\n    "))
+		if r.story != nil {
+			_, _ = fmt.Fprintf(t.Output(), "%s:\n    %s\n", heading, strings.Join(r.story, "\n    "))
 		}
 	}()
-	for i := range runs {
-		r = &Run{Rand: rand.New(rand.NewPCG(1, uint64(i))), Steps: 1 + i*maxSteps/runs}
-		scenario(r)
-	}
-	r = nil
+	scenario(r)
+	r.story = nil
 }
 
 // Did adds a line to the story of the run.
 func (r *Run) Did(format string, args ...any) {
+	if r.meanwhile != nil {
+		r.meanwhile()
+	}
 	r.story = append(r.story, fmt.Sprintf(format, args...))
 }
 
