@@ -43,3 +43,25 @@ func TestVerifyHoldsAnExerciseToItsMarks(t *testing.T) {
 		toy.Contains(t, advice, tc.advice)
 	}
 }
+
+func TestEveryUnsoundVariantIsReported(t *testing.T) {
+	t.Parallel()
+	c, e := toy.Course(t, catalog.Tree{
+		"_key/solution.go": toy.Half,
+		"_key/variants.diff": []byte("=== starter\n@@ body Abs\n+return 0\n" +
+			"=== wrong right: is not wrong\n@@ body Abs\n+return n * n\n" +
+			"=== wrong broken: does not compile\n@@ body Abs\n+return m\n"),
+	})
+	findings, err := Verify(t.Context(), &Runner{Course: c, Limit: time.Minute}, []*catalog.Exercise{e}, VerifyOptions{}, func(string, int) func() { return func() {} })
+	check.OK(t, err)
+	var got []string
+	for _, p := range findings[0].Problems {
+		first, _, _ := strings.Cut(p, "\n")
+		got = append(got, first)
+	}
+	check.Equal(t, "problems", []string{
+		"solution does not pass:",
+		"no test catches right",
+		"broken was not built, which is neither a pass nor a catch:",
+	}, got)
+}

@@ -1,35 +1,12 @@
 package runner
 
 import (
-	"strings"
 	"testing"
-	"time"
 
 	"example.com/timerlab/exercises/internal/catalog"
 	"example.com/timerlab/exercises/internal/toy"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
-
-func TestEveryUnsoundVariantIsReported(t *testing.T) {
-	c, e := toy.Course(t, catalog.Tree{
-		"_key/solution.go": toy.Half,
-		"_key/variants.diff": []byte("=== starter\n@@ body Abs\n+return 0\n" +
-			"=== wrong right: is not wrong\n@@ body Abs\n+return n * n\n" +
-			"=== wrong broken: does not compile\n@@ body Abs\n+return m\n"),
-	})
-	findings, err := Verify(t.Context(), &Runner{Course: c, Limit: time.Minute}, []*catalog.Exercise{e}, VerifyOptions{}, func(string, int) func() { return func() {} })
-	check.OK(t, err)
-	var got []string
-	for _, p := range findings[0].Problems {
-		first, _, _ := strings.Cut(p, "\n")
-		got = append(got, first)
-	}
-	check.Equal(t, "problems", []string{
-		"solution does not pass:",
-		"no test catches right",
-		"broken was not built, which is neither a pass nor a catch:",
-	}, got)
-}
 
 func TestInspect(t *testing.T) {
 	for _, tc := range []struct {
