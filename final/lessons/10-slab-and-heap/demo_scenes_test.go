@@ -4,10 +4,12 @@ import (
 	"testing"
 
 	"example.com/timerlab/.kit/playtest"
+	"example.com/timerlab/final/lessons/10-slab-and-heap/kit/guard"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
 
 func TestTheScenes(t *testing.T) {
+	guard.Watch(t)
 	scenes := playtest.Scenes(t, step)
 	check.Equal(t, "a slot is used again", []string{
 		"add A: slab=[A#0.1@10ms] heap=[A@10ms] alarm=10ms",

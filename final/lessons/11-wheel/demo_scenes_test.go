@@ -5,10 +5,12 @@ import (
 	"testing"
 
 	"example.com/timerlab/.kit/playtest"
+	"example.com/timerlab/final/lessons/10-slab-and-heap/kit/guard"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
 
 func TestTheScenes(t *testing.T) {
+	guard.Watch(t)
 	scenes := playtest.Scenes(t, step)
 	check.Equal(t, "near and far", []string{
 		"add A: slab=[A@20ms] level0=[20:A] alarm=20ms",

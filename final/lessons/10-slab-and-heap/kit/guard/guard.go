@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// patience is hundreds of times what any rule needs.
+// patience is far more than any rule needs.
 const patience = 5 * time.Second
 
 // Run is t.Run for one rule. It does nothing once t has failed, because one
@@ -23,16 +23,21 @@ func Run(t *testing.T, rule string, test func(*testing.T)) {
 		return
 	}
 	t.Run(rule, func(t *testing.T) {
-		// Nothing can stop a goroutine that spins, so this ends the process.
-		watchdog := time.AfterFunc(patience, func() {
-			fmt.Printf("--- FAIL: %s\n    still running after %v: is there a loop that never ends?\n    %s\n",
-				t.Name(), patience, where(true))
-			os.Exit(1)
-		})
-		defer watchdog.Stop()
+		Watch(t)
 		defer Recover(t)
 		test(t)
 	})
+}
+
+// Watch gives a quick test a few seconds. Nothing can stop a goroutine that
+// spins, so it then says where the code is, and ends the process.
+func Watch(t *testing.T) {
+	watchdog := time.AfterFunc(patience, func() {
+		fmt.Printf("--- FAIL: %s\n    still running after %v: is there a loop that never ends?\n    %s\n",
+			t.Name(), patience, where(true))
+		os.Exit(1)
+	})
+	t.Cleanup(func() { watchdog.Stop() })
 }
 
 // Recover, when deferred, turns a panic into a short failure.
