@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -81,6 +82,7 @@ func churn[ID any](after func(time.Duration, func()) ID, cancel func(ID) bool, p
 	for _, id := range ids {
 		cancel(id)
 	}
+	debug.FreeOSMemory() // now, and not while the next library is timed
 	return mean
 }
 
