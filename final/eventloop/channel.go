@@ -72,7 +72,8 @@ func (l *Loop) Watch(fd int, events Events, fn func(Events)) (*Channel, error) {
 func (c *Channel) SetEvents(events Events) error {
 	c.loop.mu.Lock()
 	defer c.loop.mu.Unlock()
-	switch wanted := Events(c.wanted.Load()); {
+	wanted := Events(c.wanted.Load())
+	switch {
 	case c.loop.closed:
 		return ErrClosed
 	case wanted == 0:
@@ -149,7 +150,8 @@ func (l *Loop) findChannels(events []event) {
 
 // runChannels calls back the turn's Channels, or those that are left.
 func (l *Loop) runChannels() {
-	for t := &l.turn; t.served < len(t.ready); {
+	t := &l.turn
+	for t.served < len(t.ready) {
 		r := t.ready[t.served]
 		t.ready[t.served] = readyEvent{}
 		t.served++

@@ -15,9 +15,10 @@
 //	│   timers that were due at that reading
 //	└── queued tasks
 //
-// Each stage does a bounded amount in one turn, so none starves another. The
-// clock is read before the poll, so a timeout never overtakes data that came in
-// time, however long the loop was held up.
+// A crowd of timers or tasks is spread over turns, so that no stage starves
+// another, but never so thinly that a backlog grows. The clock is read before the
+// poll, so a timeout never overtakes data that came in time, however long the
+// loop was held up.
 //
 // When timers are dense, the loop may run one late by a thousandth of its
 // delay, and 1 ms at most, to share a wake-up. Deadlines set by RunAt or

@@ -34,7 +34,7 @@ func Example() {
 }
 
 // Work that blocks goes on a goroutine of its own, which hands the result back.
-func ExampleLoop_RunInLoop() {
+func ExampleLoop_Post() {
 	loop, err := eventloop.New()
 	if err != nil {
 		log.Fatal(err)
@@ -44,10 +44,13 @@ func ExampleLoop_RunInLoop() {
 	timeout := loop.RunAfter(time.Minute, func() { fmt.Println("timed out") })
 	go func() {
 		answer := 6 * 7
-		loop.RunInLoop(func() {
+		err := loop.Post(func() {
 			fmt.Println(answer, "in time:", loop.Cancel(timeout), "on the loop:", loop.InLoop())
 			loop.Quit()
 		})
+		if err != nil { // The loop is closed, or far behind.
+			log.Print(err)
+		}
 	}()
 	if err := loop.Run(context.Background()); err != nil {
 		log.Fatal(err)

@@ -21,6 +21,8 @@ var (
 	ErrTooManyTasks = fmt.Errorf("eventloop: %d tasks are already waiting", MaxTasks)
 )
 
+const cacheLine = 64 // bytes
+
 // Loop is an event loop, and a [timer.Scheduler] whose callbacks run on it. Any
 // goroutine may call any method. Make one with [New], and release it with
 // [Loop.Close].
@@ -32,26 +34,27 @@ type Loop struct {
 
 	// Owned by Run. They pass from one Run to the next through mu.
 	turn       turn
+	pauses     pauses
 	alarm      core.Time // when the current sleep should end
 	blockUntil core.Time // until then, short sleeps block and do not park
 
 	// Written by Run, and read by anyone.
 	running   atomic.Uintptr // the funcname.Code of the task or I/O callback that Run is in, or 0
 	pollTime  core.AtomicTime
-	_         [64]byte      // Run writes above here for each task, and Post must not share that cache line
-	goroutine atomic.Uint64 // Run's number while it is calling back, and otherwise 0
+	_         [cacheLine]byte // Run writes above here for each task, and Post must not share that cache line
+	goroutine atomic.Uint64   // Run's number while it is calling back, and otherwise 0
 
 	// Written by Run and by wake.
 	state atomic.Int32 // looking, parked, blocked or woken
 
-	mu       sync.Mutex      // guards the fields down to timers
-	ctx      context.Context // Run's; nil unless Run is active
-	quit     bool            // Quit was called, and no Run has consumed it
-	closed   bool            // Close was called
-	released bool            // the poller is closed too
-	tasks    taskQueue
-	channels map[int32]*Channel // by descriptor
-	watches  int32              // counts calls of Watch, to tell a descriptor's uses apart
+	mu           sync.Mutex      // guards the fields down to timers
+	ctx          context.Context // Run's; nil unless Run is active
+	quit         bool            // Quit was called, and no Run has consumed it
+	closed       bool            // Close was called
+	pollerClosed bool            // which comes later, if Run is active
+	tasks        taskQueue
+	channels     map[int32]*Channel // by descriptor
+	watches      int32              // counts calls of Watch, to tell a descriptor's uses apart
 
 	timers core.Scheduler // has its own lock, which is never taken before mu
 }
@@ -65,7 +68,8 @@ type Option func(*Loop)
 func WithSpin(d time.Duration) Option { return func(l *Loop) { l.spin = d } }
 
 // New returns a Loop that holds three descriptors and is not yet running. Off
-// Linux, the error wraps [errors.ErrUnsupported].
+// Linux the error wraps [errors.ErrUnsupported], as it does under testing/synctest,
+// whose clock the kernel does not know. Using a Loop's timers from there panics.
 func New(options ...Option) (*Loop, error) {
 	l := &Loop{channels: map[int32]*Channel{}}
 	for _, option := range options {
@@ -74,12 +78,17 @@ func New(options ...Option) (*Loop, error) {
 	if l.spin < 0 {
 		return nil, fmt.Errorf("eventloop: negative spin %v", l.spin)
 	}
-	var err error
-	if l.poller, err = newPoller(); err != nil {
+	if core.InBubble() {
+		return nil, fmt.Errorf("eventloop: a Loop cannot wait for testing/synctest's clock: %w", errors.ErrUnsupported)
+	}
+	poller, err := newPoller()
+	if err != nil {
 		return nil, fmt.Errorf("eventloop: %w", err)
 	}
+	l.poller = poller
 	l.parkDone = l.pollForWork
 	l.timers.Init(core.Config{Wakeup: l.wake, Slack: l.spin == 0})
+	l.timers.Attend(true) // For good, so that it never changes to a bubble's clock.
 	return l, nil
 }
 
@@ -96,6 +105,7 @@ func New(options ...Option) (*Loop, error) {
 // the next callback of the same turn, and nothing else is lost.
 func (l *Loop) Run(ctx context.Context) (err error) {
 	l.timers.MustBeMade()
+	l.Now() // This panics in a bubble of testing/synctest.
 	stopWaking := context.AfterFunc(ctx, l.wake)
 	defer stopWaking()
 	wasClosed, err := l.enter(ctx)
@@ -112,11 +122,15 @@ func (l *Loop) Run(ctx context.Context) (err error) {
 	}()
 
 	l.pollTime.Store(core.Now()) // Callbacks may come before the first poll.
-	for self := goroutineNumber(); !left; {
+	self := goroutineNumber()
+	for !left {
 		l.finishTurn(self) // The first time, there is work only after a panic.
-		if idle, stopping := l.look(); stopping {
+		idle, stopping := l.look()
+		if stopping {
 			left, err = l.stopIfDone()
-		} else if err := l.beginTurn(idle); err != nil {
+			continue
+		}
+		if err := l.beginTurn(idle); err != nil {
 			return fmt.Errorf("eventloop: %w", err)
 		}
 	}
@@ -149,7 +163,8 @@ func (l *Loop) enter(ctx context.Context) (closed bool, err error) {
 func (l *Loop) stopIfDone() (done bool, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.turn.tasksOwed = l.tasks.beforeSeal > 0; l.turn.tasksOwed {
+	l.turn.tasksOwed = l.tasks.beforeSeal > 0
+	if l.turn.tasksOwed {
 		return false, nil
 	}
 	if !l.quit && !l.closed {
@@ -168,7 +183,7 @@ func (l *Loop) leave() error {
 	l.running.Store(0)
 	l.ctx = nil
 	if l.closed {
-		return l.release()
+		return l.closePoller()
 	}
 	return nil
 }
@@ -190,6 +205,8 @@ func (l *Loop) Quit() {
 // Close drops the pending timers, ends every watch, and refuses new work. It may
 // be called from anywhere, more than once, and never waits.
 //
+// The first Cancel of a dropped timer reports true, since it never ran.
+//
 // Tasks that were accepted are kept: the active Run finishes them, or else the
 // next one does. The loop's descriptors are released when the active Run ends,
 // or at once if there is none. Watched descriptors stay yours to close.
@@ -208,19 +225,19 @@ func (l *Loop) Close() error {
 	l.tasks.unseal() // Tasks accepted since a Quit need not wait for a further Run.
 	l.tasks.seal()
 	if l.ctx == nil {
-		return l.release()
+		return l.closePoller()
 	}
 	l.wake()
 	return nil
 }
 
-// release is called with mu held, when the loop is closed and not running. A
+// closePoller is called with mu held, when the loop is closed and not running. A
 // later Run only runs tasks, so it needs no poller.
-func (l *Loop) release() error {
-	if l.released {
+func (l *Loop) closePoller() error {
+	if l.pollerClosed {
 		return nil
 	}
-	l.released = true
+	l.pollerClosed = true
 	l.turn.ready, l.turn.served = nil, 0
 	if err := l.poller.close(); err != nil {
 		return fmt.Errorf("eventloop: %w", err)

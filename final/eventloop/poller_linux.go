@@ -42,6 +42,9 @@ type epoll struct {
 	events []event
 }
 
+// firstPollSize is how many events a new loop has room for. poll makes more.
+const firstPollSize = 64
+
 // ownKey is what the timerfd and the eventfd report under. No Channel has it.
 const ownKey = -1
 
@@ -51,7 +54,7 @@ const ownKey = -1
 func init() { time.AfterFunc(time.Hour, func() {}).Stop() }
 
 func newPoller() (poller, error) {
-	p := &epoll{epollFD: -1, timerFD: -1, eventFD: -1, raw: make([]unix.EpollEvent, 64)}
+	p := &epoll{epollFD: -1, timerFD: -1, eventFD: -1, raw: make([]unix.EpollEvent, firstPollSize)}
 	if err := p.open(); err != nil {
 		return nil, errors.Join(err, p.close())
 	}
@@ -59,7 +62,8 @@ func newPoller() (poller, error) {
 }
 
 func (p *epoll) open() (err error) {
-	if p.epollFD, err = unix.EpollCreate1(unix.EPOLL_CLOEXEC); err != nil {
+	p.epollFD, err = unix.EpollCreate1(unix.EPOLL_CLOEXEC)
+	if err != nil {
 		return os.NewSyscallError("epoll_create1", err)
 	}
 	// Only a non-blocking File is given to the runtime's poller.
@@ -72,13 +76,16 @@ func (p *epoll) open() (err error) {
 	if err := p.file.SetReadDeadline(time.Time{}); err != nil {
 		return fmt.Errorf("epoll_ctl: the runtime's poller refused the loop: %w", err)
 	}
-	if p.conn, err = p.file.SyscallConn(); err != nil {
+	p.conn, err = p.file.SyscallConn()
+	if err != nil {
 		return err
 	}
-	if p.timerFD, err = unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_CLOEXEC); err != nil {
+	p.timerFD, err = unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_CLOEXEC)
+	if err != nil {
 		return os.NewSyscallError("timerfd_create", err)
 	}
-	if p.eventFD, err = unix.Eventfd(0, unix.EFD_CLOEXEC); err != nil {
+	p.eventFD, err = unix.Eventfd(0, unix.EFD_CLOEXEC)
+	if err != nil {
 		return os.NewSyscallError("eventfd", err)
 	}
 	return errors.Join(

@@ -9,7 +9,8 @@ import (
 var _ timer.Runner = (*Loop)(nil)
 
 // NewPortable is for a program that needs only timers, on any OS. It returns a
-// Loop on Linux, and elsewhere a [timer.Manager], which ignores the options.
+// Loop on Linux. Elsewhere, and under testing/synctest, it returns a
+// [timer.Manager], which ignores the options.
 func NewPortable(options ...Option) (timer.Runner, error) {
 	l, err := New(options...)
 	switch {

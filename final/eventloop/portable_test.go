@@ -32,7 +32,7 @@ func TestCloseMeansTheSameToEveryRunner(t *testing.T) {
 			r.RunAfter(0, func() { closeIt(r) })
 			check.OK(t, r.Run(t.Context()))
 			check.Equal(t, name+": timers left", 0, r.Len())
-			check.Equal(t, name+": Cancel", false, r.Cancel(pending))
+			check.Equal(t, name+": Cancel, twice", []bool{true, false}, []bool{r.Cancel(pending), r.Cancel(pending)})
 			check.Equal(t, name+": a new timer has the zero ID", true, r.RunAfter(0, func() {}) == timer.ID{})
 			check.Equal(t, name+": Run gives ErrClosed", true, r.Run(t.Context()) == timer.ErrClosed)
 			check.OK(t, r.Close())

@@ -35,10 +35,8 @@ const (
 	blocked              // it is asleep in epoll_wait, or about to be
 )
 
-// wake makes the loop look for work again. Callers add their work first. In one
-// atomic step it sets the state to woken, and learns what it was. A loop that was
-// parked needs poller.unpark, one that was blocked poller.unblock, and any other
-// neither.
+// wake makes the loop look for work again. Callers add their work first. Only a
+// loop that sleeps costs more than an atomic step, and only for the first caller.
 //
 // No wake-up is lost. If it comes before the loop says that it is looking, the
 // look finds the work. If it comes later, the loop either fails to move on from
@@ -47,7 +45,8 @@ func (l *Loop) wake() {
 	if l.state.Load() == woken {
 		return // The usual case on a busy loop, and cheaper than a Swap.
 	}
-	switch l.state.Swap(woken) {
+	was := l.state.Swap(woken)
+	switch was {
 	case parked:
 		l.poller.unpark()
 	case blocked:
@@ -62,10 +61,11 @@ func (l *Loop) sleep(now, alarm core.Time) error {
 		return err
 	}
 	how := parked
-	if wait := alarm.Sub(now); wait < shortSleep && now.Compare(l.blockUntil) < 0 {
+	if wait := alarm.Sub(now); wait < shortSleep && now.Before(l.blockUntil) {
 		how = blocked
 	}
-	if !l.state.CompareAndSwap(looking, how) {
+	undisturbed := l.state.CompareAndSwap(looking, how)
+	if !undisturbed {
 		return nil
 	}
 	defer l.state.Store(woken)
@@ -85,5 +85,5 @@ func (l *Loop) sleep(now, alarm core.Time) error {
 // pollForWork polls for a parked loop, and reports whether its sleep is over.
 func (l *Loop) pollForWork(uintptr) bool {
 	l.poll()
-	return len(l.turn.ready) > 0 || l.turn.polledAt.Compare(l.alarm) >= 0 || l.turn.pollErr != nil
+	return len(l.turn.ready) > 0 || !l.turn.polledAt.Before(l.alarm) || l.turn.pollErr != nil
 }

@@ -11,8 +11,8 @@ import (
 //
 // Running also names a task or a Channel's callback. The loop is then behind by
 // at least the time since it last polled, even if no timer is due.
-func (l *Loop) Stats() (s timer.Stats) {
-	s.Pending, s.Ran, s.Behind, s.Running = l.timers.Stats()
+func (l *Loop) Stats() timer.Stats {
+	s := timer.Stats(l.timers.Stats())
 	// In this order, a caller that is held up cannot blame the loop for that.
 	now := core.Now()
 	if code := funcname.Code(l.running.Load()); code != 0 {

@@ -149,7 +149,8 @@ func TestCloseWithNoRunKeepsOnlyTheTasksAndRefusesMore(t *testing.T) {
 		check.Equal(t, "scheduling returns the zero ID", true, id == timer.ID{})
 	}
 	check.Equal(t, "a call reports true", false, r.RunInLoop(nothing) || r.QueueInLoop(nothing) ||
-		r.Refresh(id) || r.Reset(id, 0) || r.ResetFromStart(id, 0) || r.ResetAt(id, r.Now()) || r.Cancel(id))
+		r.Refresh(id) || r.Reset(id, 0) || r.ResetFromStart(id, 0) || r.ResetAt(id, r.Now()))
+	check.Equal(t, "Cancel, twice", []bool{true, false}, []bool{r.Cancel(id), r.Cancel(id)})
 	check.Equal(t, "Len", 0, r.Len())
 	r.ran("task")
 }

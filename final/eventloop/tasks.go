@@ -42,7 +42,7 @@ func (l *Loop) Post(fn func()) error {
 		l.mu.Unlock()
 		return ErrTooManyTasks
 	}
-	l.stopping()
+	l.sealIfContextEnded()
 	l.tasks.push(fn)
 	l.mu.Unlock()
 	l.wake()

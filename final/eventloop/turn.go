@@ -5,10 +5,6 @@ import (
 	"example.com/timerlab/final/timer"
 )
 
-// budget is the most timers, and the most tasks, that one turn runs. It is large
-// enough that the poll between two turns costs next to nothing a callback.
-const budget = core.Budget
-
 // turn is the work that is left of the current turn. Each piece is struck off
 // before it runs. So after a panic, the next Run goes on with the piece behind
 // it, and a callback that always panics still gets only its own share.
@@ -33,27 +29,27 @@ func (l *Loop) look() (idle, stopping bool) {
 	l.state.Store(looking) // This must come first: see wake.
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.tasks.len() == 0, l.stopping()
+	l.sealIfContextEnded()
+	return l.tasks.len() == 0, l.tasks.sealed
 }
 
-// stopping is called with mu held. It asks the context directly, so that a task
-// queued just after a cancel counts as later than the stop.
-func (l *Loop) stopping() bool {
+// sealIfContextEnded is called with mu held. It asks the context directly, so
+// that a task queued just after a cancel counts as later than the stop.
+func (l *Loop) sealIfContextEnded() {
 	if !l.tasks.sealed && l.ctx != nil && l.ctx.Err() != nil {
 		l.tasks.seal()
 	}
-	return l.tasks.sealed
 }
 
 // beginTurn finds the next turn's work. An idle loop first waits for some.
 func (l *Loop) beginTurn(idle bool) error {
 	alarm, now := l.timers.Plan().Add(-l.spin), core.Now()
-	if idle && now.Compare(alarm) < 0 {
+	if idle && now.Before(alarm) {
 		if err := l.sleep(now, alarm); err != nil {
 			return err
 		}
 	}
-	if l.turn.polledAt.Compare(now) <= 0 { // Parking polls, so it has often been done.
+	if !now.Before(l.turn.polledAt) { // Parking polls, so it has often been done.
 		l.poll()
 	}
 	l.turn.timersOwed, l.turn.tasksOwed = true, true
@@ -79,7 +75,7 @@ func (l *Loop) finishTurn(self uint64) {
 	l.runChannels()
 	if l.turn.timersOwed {
 		l.turn.timersOwed = false
-		l.timers.Step(l.turn.polledAt, budget)
+		l.runTimers()
 	}
 	l.runTasks()
 	l.goroutine.Store(0)

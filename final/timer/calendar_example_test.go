@@ -9,9 +9,8 @@ import (
 	"example.com/timerlab/final/timer"
 )
 
-// A daily job works out each date from the calendar. Adding 24 hours would move
-// it to 04:00 when daylight time begins.
-func ExampleCalendar() {
+// New York has no 02:30 on the Sunday when daylight time begins.
+func ExampleCalendar_RunSchedule() {
 	zone, err := time.LoadLocation("America/New_York")
 	if err != nil {
 		log.Fatal(err)
@@ -24,23 +23,13 @@ func ExampleCalendar() {
 	now := func() time.Time { return friday.Add(clock.Now().Sub(start)) }
 	calendar := timer.NewCalendar(timers, now)
 
-	var schedule func()
-	schedule = func() {
-		t := now().In(zone)
-		next := time.Date(t.Year(), t.Month(), t.Day(), 3, 0, 0, 0, zone)
-		if !next.After(t) {
-			next = time.Date(t.Year(), t.Month(), t.Day()+1, 3, 0, 0, 0, zone)
-		}
-		calendar.RunAt(next, func() {
-			schedule() // First, so that a panic below does not end the series.
-			fmt.Println("backup at", now().Format("Mon 15:04 MST,"), now().Sub(t), "later")
-		})
-	}
-	schedule()
+	calendar.RunSchedule(timer.Daily(2, 30, zone), func() {
+		fmt.Println("backup at", now().Format("Mon 15:04 MST"))
+	})
 
 	clock.AdvanceAndRun(3*24*time.Hour, timers)
 	// Output:
-	// backup at Sat 03:00 EST, 15h0m0s later
-	// backup at Sun 03:00 EDT, 23h0m0s later
-	// backup at Mon 03:00 EDT, 24h0m0s later
+	// backup at Sat 02:30 EST
+	// backup at Sun 03:00 EDT
+	// backup at Mon 02:30 EDT
 }

@@ -2,6 +2,7 @@ package timer
 
 import (
 	"cmp"
+	"container/heap"
 	"time"
 )
 
@@ -11,9 +12,16 @@ type dated struct {
 	when    time.Time // with no monotonic reading
 	arrival uint64
 	fn      func()
+	series  *series // nil if it runs once
 
-	heap  *dateHeap // where it is, so that Cancel need not search
+	heap  *dateHeap // where it is, so that Cancel need not search; nil while it runs
 	index int
+}
+
+func (d *dated) leaveHeap() {
+	if d.heap != nil {
+		heap.Remove(d.heap, d.index)
+	}
 }
 
 // dateHeap is for container/heap. A Queue cannot do its job: a Timestamp spans
@@ -42,5 +50,6 @@ func (h *dateHeap) Pop() any {
 	d := (*h)[last]
 	(*h)[last] = nil // Let go of the callback.
 	*h = (*h)[:last]
+	d.heap = nil
 	return d
 }

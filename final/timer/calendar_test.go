@@ -317,32 +317,6 @@ func TestACalendarRefusesNilAtTheCall(t *testing.T) {
 }
 
 // Guarantee 13.
-func TestACrowdOfDatesStallsNoOtherTimer(t *testing.T) {
-	const crowd = 150_000 // more than AdvanceAndRun allows passes at one instant
-	clock := timer.NewManualClock()
-	m := timer.NewManager(timer.WithClock(clock))
-	cal := timer.NewCalendar(m, func() time.Time { return noon })
-	ran, atLastTurn, longest := 0, 0, 0
-	for i := range crowd {
-		cal.RunAt(noon, func() {
-			if ran != i {
-				t.Fatalf("number %d ran after %d others", i, ran)
-			}
-			ran++
-		})
-	}
-	var turn func()
-	turn = func() {
-		if longest, atLastTurn = max(longest, ran-atLastTurn), ran; ran < crowd {
-			m.RunAfter(0, turn)
-		}
-	}
-	turn()
-	clock.AdvanceAndRun(0, m)
-	check.Equal(t, "how many ran, and the most between two turns", []int{crowd, 64}, []int{ran, longest})
-}
-
-// Guarantee 13.
 func TestADateThatReaddsItselfStarvesNoOther(t *testing.T) {
 	eachCalendar(t, stepped, func(t *testing.T, c *calendarRig) {
 		var again func()

@@ -90,3 +90,39 @@ func TestAOneShotIsCancelledOrRunsNeverBoth(t *testing.T) {
 		}
 	})
 }
+
+// Guarantees 3 and 10.
+func TestAfterCloseCancelTellsWhichTimersNeverRan(t *testing.T) {
+	each(t, scheduler, func(t *testing.T, r *rig) {
+		fn, held := tracked()
+		neverRun := []timer.ID{
+			r.RunAfter(day, fn), r.RunEvery(day, nothing), r.RunTicks(day, func(int) bool { return true }),
+			timer.RunAfterContext(t.Context(), r, day, nothing),
+		}
+		cancelled := r.RunAfter(day, nothing)
+		r.Cancel(cancelled)
+		reusable := timer.NewTimer(r, nothing)
+		reusable.Reset(day)
+
+		closer := r.Scheduler.(timer.Runner)
+		ran := r.RunAfter(0, nothing)
+		running := r.RunAfter(0, func() { check.OK(t, closer.Close()) })
+		neverRun = append(neverRun, r.RunAfter(0, r.note("due in the same pass")))
+		if r.stepper != nil {
+			r.stepper.RunExpired()
+		} else {
+			check.OK(t, closer.Run(t.Context()))
+		}
+
+		r.ran()
+		check.Equal(t, "Len", 0, r.Len())
+		check.Equal(t, "a dropped callback is held", false, held())
+		for _, id := range neverRun {
+			check.Equal(t, "Reset, and two cancels", []bool{false, true, false}, []bool{r.Reset(id, 0), r.Cancel(id), r.Cancel(id)})
+		}
+		for _, id := range []timer.ID{cancelled, ran, running} {
+			r.refuses("a spent ID", id)
+		}
+		check.Equal(t, "a Timer's Stop, twice", []bool{true, false}, []bool{reusable.Stop(), reusable.Stop()})
+	})
+}

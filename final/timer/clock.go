@@ -1,7 +1,8 @@
 package timer
 
 import (
-	"sync"
+	"math"
+	"sync/atomic"
 	"time"
 
 	"example.com/timerlab/final/internal/core"
@@ -16,8 +17,7 @@ type Clock interface {
 // ManualClock is a Clock for tests, which moves only when it is told to. Any
 // goroutine may use it.
 type ManualClock struct {
-	mu      sync.Mutex
-	elapsed time.Duration // guarded by mu
+	elapsed atomic.Int64 // a time.Duration
 }
 
 // NewManualClock returns a clock that reads T+0s.
@@ -25,19 +25,19 @@ func NewManualClock() *ManualClock { return new(ManualClock) }
 
 // Now returns the clock's reading.
 func (c *ManualClock) Now() Timestamp {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.reading()
+	return Timestamp(core.Origin()).Add(time.Duration(c.elapsed.Load()))
 }
-
-func (c *ManualClock) reading() Timestamp { return Timestamp(core.Origin()).Add(c.elapsed) }
 
 // Advance moves the clock on by d, and runs nothing. It panics if d is negative.
 func (c *ManualClock) Advance(d time.Duration) {
 	mustGoForward(d)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.elapsed = c.reading().Add(d).Sub(Timestamp(core.Origin()))
+	for {
+		elapsed := c.elapsed.Load()
+		room := math.MaxInt64 - elapsed
+		if c.elapsed.CompareAndSwap(elapsed, elapsed+min(int64(d), room)) {
+			return
+		}
+	}
 }
 
 // maxPassesAtOnce turns an endless chain of zero delays from a hang into a panic.

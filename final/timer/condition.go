@@ -22,7 +22,8 @@ import (
 // RunAfterWeak panics if obj or fn is nil, or if T is under 16 bytes and holds
 // no pointer: the runtime packs such objects together, so they may never die.
 func RunAfterWeak[T any](s Scheduler, d time.Duration, obj *T, fn func(*T)) ID {
-	return named(runOnce(s, d, whileAlive(obj, fn)), fn)
+	tick := whileAlive(obj, fn)
+	return named(s.RunAfter(d, func() { tick(0) }), fn)
 }
 
 // RunEveryWeak is [RunAfterWeak] for a repeater. The timer removes itself at
@@ -36,21 +37,21 @@ func RunEveryWeak[T any](s Scheduler, d time.Duration, obj *T, fn func(*T)) ID {
 // ends ctx forgets it. (If s is not a Manager, a Loop or a wrapper of one, the
 // timer is removed at its deadline.)
 func RunAfterContext(ctx context.Context, s Scheduler, d time.Duration, fn func()) ID {
-	return tie(ctx, s, runOnce(s, d, untilDone(ctx, fn)), fn)
+	mustContext(ctx, fn)
+	id := s.RunAfter(d, func() { callUnlessDone(ctx, fn) })
+	return tie(ctx, s, id, fn)
 }
 
 // RunEveryContext is [RunAfterContext] for a repeater.
 func RunEveryContext(ctx context.Context, s Scheduler, d time.Duration, fn func()) ID {
-	return tie(ctx, s, s.RunTicks(d, untilDone(ctx, fn)), fn)
-}
-
-func runOnce(s Scheduler, d time.Duration, tick func(int) bool) ID {
-	return s.RunAfter(d, func() { tick(0) })
+	mustContext(ctx, fn)
+	id := s.RunTicks(d, func(int) bool { return callUnlessDone(ctx, fn) })
+	return tie(ctx, s, id, fn)
 }
 
 // named has Stats report fn in place of the callback that wraps it.
 func named[F any](id ID, fn F) ID {
-	core.Attach(core.ID(id), funcname.Of(fn))
+	core.HostOf(core.ID(id)).Attach(core.ID(id), funcname.Of(fn), nil)
 	return id
 }
 
@@ -88,19 +89,20 @@ func holdsPointer(t reflect.Type) bool {
 	}
 }
 
-// untilDone asks the context itself, because the cancel that tie arranges comes
-// from another goroutine, a little later.
-func untilDone(ctx context.Context, fn func()) func(int) bool {
+func mustContext(ctx context.Context, fn func()) {
 	if ctx == nil || fn == nil {
 		panic("timer: nil context or callback")
 	}
-	return func(int) bool {
-		alive := ctx.Err() == nil
-		if alive {
-			fn()
-		}
-		return alive
+}
+
+// callUnlessDone asks the context itself, because the cancel that tie arranges
+// comes from another goroutine, a little later.
+func callUnlessDone(ctx context.Context, fn func()) (called bool) {
+	if ctx.Err() != nil {
+		return false
 	}
+	fn()
+	return true
 }
 
 // tie cancels the timer when the context ends. The context must also forget the
@@ -116,7 +118,7 @@ func tie(ctx context.Context, s Scheduler, id ID, fn func()) ID {
 			s.Cancel(id)
 		}
 	})
-	if !core.Attach(core.ID(id), funcname.Of(fn), func() { stop() }) {
+	if !core.HostOf(core.ID(id)).Attach(core.ID(id), funcname.Of(fn), stop) {
 		stop()
 	}
 	return id

@@ -179,3 +179,38 @@ func ExampleRunEveryWeak() {
 	// sweep users
 	// 0 timers left
 }
+
+// A lease must not be extended once it has expired. A Timer's Reset tells which came first.
+func ExampleTimer() {
+	clock := timer.NewManualClock()
+	timers := timer.NewManager(timer.WithClock(clock))
+
+	lease := timer.NewTimer(timers, func() { fmt.Println("expired at", clock.Now()) })
+	lease.Reset(10 * time.Second)
+	for _, silence := range []time.Duration{8 * time.Second, time.Minute} {
+		clock.AdvanceAndRun(silence, timers)
+		fmt.Println("extended in time:", lease.Reset(10*time.Second))
+	}
+	lease.Stop()
+	// Output:
+	// extended in time: true
+	// expired at T+18s
+	// extended in time: false
+}
+
+// A timeout to select on is a callback that closes a channel.
+func ExampleWithAutoRun() {
+	timers := timer.NewManager(timer.WithAutoRun())
+	replies := make(chan string)
+
+	timedOut := make(chan struct{})
+	timeout := timers.RunAfter(time.Millisecond, func() { close(timedOut) })
+	defer timers.Cancel(timeout)
+	select {
+	case reply := <-replies:
+		fmt.Println(reply)
+	case <-timedOut:
+		fmt.Println("no reply")
+	}
+	// Output: no reply
+}

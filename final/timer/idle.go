@@ -4,6 +4,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"example.com/timerlab/final/internal/core"
+	"example.com/timerlab/final/internal/funcname"
 )
 
 // An IdleSet cuts time into slices, and keeps a list of members for each. Touch
@@ -25,7 +28,8 @@ const (
 	// for its own to end, and at most one more for the tick after its timeout.
 	slicesPerTimeout = 64
 
-	// idleBatch is the most members that one callback looks at.
+	// idleBatch is the most members that the set looks at before it lets other
+	// timers have a turn.
 	idleBatch = 256
 )
 
@@ -36,13 +40,14 @@ const (
 // A member never expires early. While the driver keeps up, it expires late by
 // 1/32 of the timeout at most (or 1 ns, if that is more). Members that fall due
 // together have no set order. The set has one timer, which ticks 64 times a
-// timeout, and none while it is empty. Closing the Scheduler lets a tick that
+// timeout, and none while it is empty. Closing the Scheduler lets a batch that
 // is under way finish, and the other members then stay until they are stopped.
 //
 // In a test, use [ManualClock.AdvanceAndRun]. To the set, one jump of the clock
 // is a stalled driver, and a Touch may have come at the very end of the stall.
 type IdleSet[T any] struct {
 	scheduler Scheduler     // fixed by NewIdleSet
+	host      core.Host     // fixed by NewIdleSet
 	timeout   time.Duration // fixed by NewIdleSet
 	onIdle    func(T)       // fixed by NewIdleSet
 
@@ -52,8 +57,6 @@ type IdleSet[T any] struct {
 	oldest  *timeSlice[T] // the first of a chain that ends at current
 	members int
 	ticker  ID // pending while there are members
-
-	lastTick Timestamp // owned by the driver
 }
 
 // Idle is a member of an [IdleSet].
@@ -84,7 +87,7 @@ func NewIdleSet[T any](s Scheduler, timeout time.Duration, onIdle func(T)) *Idle
 	if timeout <= 0 {
 		panic("timer: an idle timeout must be positive")
 	}
-	set := &IdleSet[T]{scheduler: s, timeout: timeout, onIdle: onIdle}
+	set := &IdleSet[T]{scheduler: s, host: hostOf(s), timeout: timeout, onIdle: onIdle}
 	set.oldest = set.startSlice()
 	return set
 }
@@ -92,16 +95,29 @@ func NewIdleSet[T any](s Scheduler, timeout time.Duration, onIdle func(T)) *Idle
 // Add makes value a member, whose timeout starts now.
 func (s *IdleSet[T]) Add(value T) *Idle[T] {
 	m := &Idle[T]{value: value}
-	s.mu.Lock()
+	s.lockWithTicker()
 	defer s.mu.Unlock()
-	if s.members == 0 {
-		s.ticker = s.scheduler.RunEvery(max(s.timeout/slicesPerTimeout, 1), s.tick)
-		named(s.ticker, s.onIdle) // for Stats
-	}
 	s.members++
 	m.seen.Store(s.current.Load())
 	m.file()
 	return m
+}
+
+// lockWithTicker takes the lock, and gives an empty set its timer. That is made
+// with no lock held, because making it may call a WithWakeup function.
+func (s *IdleSet[T]) lockWithTicker() {
+	s.mu.Lock()
+	if s.members > 0 {
+		return
+	}
+	s.mu.Unlock()
+	ticker := s.scheduler.RunEvery(s.interval(), s.tick)
+	s.mu.Lock()
+	if s.members == 0 {
+		s.ticker = ticker
+	} else { // Another Add has overtaken this one.
+		s.scheduler.Cancel(ticker)
+	}
 }
 
 // Len returns the number of members that have neither expired nor been stopped.
@@ -116,10 +132,9 @@ func (s *IdleSet[T]) Len() int {
 // stopped or has expired, even if onIdle has yet to be entered.
 func (m *Idle[T]) Touch() bool { return m.touch(m.seen.Load()) }
 
-// touch moves m.seen on from seen, its last reading, to the set's current slice,
-// and writes nothing if they are the same. If the member's end or another Touch
-// has changed m.seen since then, it reads it anew and tries again. It reports
-// false once a reading is nil.
+// touch is the rest of Touch, apart so that a test can come between the two. Most
+// calls find the member in the current slice already, and then write nothing, so
+// that cores can share its cache line.
 func (m *Idle[T]) touch(seen *timeSlice[T]) bool {
 	for seen != nil {
 		current := seen.set.current.Load()
@@ -138,32 +153,70 @@ func (m *Idle[T]) Stop() bool {
 	return seen != nil && seen.set.stop(m)
 }
 
+// StopAll stops every member, and returns their values, in no set order. It is
+// for shutting down: each value is either returned or given to onIdle, never
+// both. The set can be used again.
+func (s *IdleSet[T]) StopAll() []T {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	values := make([]T, 0, s.members)
+	for slice := s.oldest; slice != nil; slice = slice.next {
+		for slice.list.next != &slice.list {
+			m := slice.list.next
+			m.seen.Store(nil)
+			values = append(values, s.remove(m))
+		}
+	}
+	return values
+}
+
 func (s *IdleSet[T]) stop(m *Idle[T]) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if m.seen.Swap(nil) == nil {
+	seen := m.seen.Swap(nil)
+	if seen == nil {
 		return false
 	}
 	s.remove(m)
 	return true
 }
 
-// tick is the timer's callback. It takes out one idle member at a time, so that
-// a panic loses no other, and onIdle can still touch or stop the rest.
+// tick is the timer's callback. It goes by when the pass began, since a Loop has
+// served the I/O, and so made the Touches, only up to then.
 func (s *IdleSet[T]) tick() {
 	now := s.endSlice()
-	defer s.hurry(now)
-	// Go by the last tick's reading, since which a Loop has served its I/O. If
-	// more has fallen due by this one, hurry brings the next tick at once.
-	now, s.lastTick = s.lastTick, now
-	for budget := idleBatch; ; {
+	passBegan := now.Add(-s.host.PassAge())
+	s.host.Spread(func() bool { return s.expireBatch(passBegan) })
+}
+
+// expireBatch reports whether more may be due. It takes out one idle member at a
+// time, so that a panic loses no other, and onIdle can still touch or stop the rest.
+func (s *IdleSet[T]) expireBatch(now Timestamp) (more bool) {
+	s.host.Name(funcname.Of(s.onIdle))
+	s.host.DueSince(core.Time(s.owedSince(now)))
+	budget := idleBatch
+	for {
 		value, ok := s.nextIdle(now, &budget)
 		if !ok {
-			return
+			return budget == 0
 		}
 		s.onIdle(value)
 	}
 }
+
+// owedSince returns when a driver that kept up would have come to the oldest
+// slice, or now if that is earlier.
+func (s *IdleSet[T]) owedSince(now Timestamp) Timestamp {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	owed := s.oldest.due.Add(s.interval())
+	if s.oldest.isDue(now) && owed.Before(now) {
+		return owed
+	}
+	return now
+}
+
+func (s *IdleSet[T]) interval() time.Duration { return max(s.timeout/slicesPerTimeout, 1) }
 
 // endSlice ends the current slice, and returns the time. It reads the clock
 // after the next slice has started, so every Touch that saw the old one began
@@ -185,46 +238,36 @@ func (s *IdleSet[T]) startSlice() *timeSlice[T] {
 	return slice
 }
 
-// nextIdle takes the lock, and works on the oldest slice for as long as that is
-// due and *budget is positive. Each of these steps takes 1 from *budget:
-//
-//   - If the slice's list is empty, the next slice becomes the oldest.
-//   - If the list's first member was last seen in this slice, one compare-and-swap
-//     sets its seen to nil, and nextIdle returns what remove returns, and true.
-//   - Otherwise that member has been touched: unlink it, and file it again.
+// nextIdle ends a member that is idle at now, and returns its value. Each member
+// that it looks at costs one of the budget, which keeps the lock from being held for long.
 func (s *IdleSet[T]) nextIdle(now Timestamp, budget *int) (value T, ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for *budget > 0 && s.oldest.isDue(now) {
 		*budget--
-		switch m := s.oldest.list.next; {
-		case m == &s.oldest.list:
+		m := s.oldest.list.next
+		if m == &s.oldest.list { // The list is empty.
 			s.oldest = s.oldest.next
-		case m.seen.CompareAndSwap(s.oldest, nil):
-			return s.remove(m), true
-		default:
-			m.unlink()
-			m.file()
+			continue
 		}
+		wasIdle := m.seen.CompareAndSwap(s.oldest, nil)
+		if wasIdle {
+			return s.remove(m), true
+		}
+		m.unlink()
+		m.file()
 	}
 	return value, false
 }
 
-// hurry brings the next tick forward if this one has left work undone. The
-// other timers that are due run first.
-func (s *IdleSet[T]) hurry(now Timestamp) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.oldest.isDue(now) {
-		s.scheduler.ResetAt(s.ticker, s.scheduler.Now())
-	}
-}
-
 // remove forgets a member that has just ended, and returns its value.
-func (s *IdleSet[T]) remove(m *Idle[T]) (value T) {
+func (s *IdleSet[T]) remove(m *Idle[T]) T {
 	m.unlink()
-	value, m.value = m.value, value
-	if s.members--; s.members == 0 {
+	var none T
+	value := m.value
+	m.value = none
+	s.members--
+	if s.members == 0 {
 		s.scheduler.Cancel(s.ticker)
 		s.oldest = s.current.Load()
 	}

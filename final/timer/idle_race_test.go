@@ -1,6 +1,7 @@
 package timer
 
 import (
+	"sync"
 	"testing"
 	"time"
 
@@ -75,8 +76,9 @@ func TestATouchThatTicksOvertakeStillCounts(t *testing.T) {
 // Guarantee 12.
 func TestATouchThatTheEndOvertakesReportsFalse(t *testing.T) {
 	for name, end := range map[string]func(*idleRace){
-		"expiry": func(r *idleRace) { r.run(time.Minute) },
-		"Stop":   func(r *idleRace) { r.member.Stop() },
+		"expiry":  func(r *idleRace) { r.run(time.Minute) },
+		"Stop":    func(r *idleRace) { r.member.Stop() },
+		"StopAll": func(r *idleRace) { r.set.StopAll() },
 	} {
 		r := newIdleRace()
 		r.run(30 * time.Second)
@@ -124,4 +126,22 @@ func TestATickThatWasClaimedBeforeTheSetEmptiedIsHarmless(t *testing.T) {
 		check.Equal(t, "timers", 1, r.Len())
 		r.expiresOnceATimeoutAfter(t, r.Now())
 	}
+}
+
+// The race detector is the judge.
+//
+// Guarantee 12.
+func TestTicksMayOverlapOnWorkers(t *testing.T) {
+	r := newIdleRace()
+	var ticks []func()
+	for range 2 {
+		r.clock.Advance(time.Second)
+		ticks = r.AppendExpired(ticks)
+	}
+	var workers sync.WaitGroup
+	for _, tick := range ticks {
+		workers.Go(tick)
+	}
+	workers.Wait()
+	r.expiresOnceATimeoutAfter(t, r.Now().Add(-2*time.Second))
 }

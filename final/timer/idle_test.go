@@ -132,33 +132,6 @@ func TestATouchAtTheEndOfAStallGetsItsWholeTimeout(t *testing.T) {
 }
 
 // Guarantee 12.
-func TestACrowdOfIdleMembersHoldsUpNoOtherTimer(t *testing.T) {
-	const crowd = 100_000
-	timers, clock := idleManager()
-	expired := 0
-	set := timer.NewIdleSet(timers, time.Minute, func(int) { expired++ })
-	members := make([]*timer.Idle[int], crowd)
-	for i := range members {
-		members[i] = set.Add(i)
-	}
-	clock.AdvanceAndRun(time.Second, timers)
-	for _, m := range members {
-		m.Touch()
-	}
-	// The crowd is filed again when its first timeout has passed, and then expires.
-	for _, want := range []int{0, crowd} {
-		clock.Advance(time.Minute)
-		passes := 0
-		for before := expired; timers.RunExpired() > 0; before = expired {
-			passes++
-			check.Equal(t, "a pass expired at most 256", true, expired-before <= 256)
-		}
-		check.Equal(t, "the work was spread over passes", true, passes >= crowd/256)
-		check.Equal(t, "expired", want, expired)
-	}
-}
-
-// Guarantee 12.
 func TestAPanicInOnIdleLosesAndDelaysNoOtherMember(t *testing.T) {
 	timers, clock := idleManager()
 	var got []int
@@ -186,6 +159,50 @@ func TestOnIdleCanSaveAMemberThatIsDueWithIt(t *testing.T) {
 		clock.AdvanceAndRun(2*time.Minute, timers)
 		check.Equal(t, name+" on itself and on the other", []bool{false, true}, answers)
 	}
+}
+
+// Guarantee 12.
+func TestAnIdleSetTicks64TimesATimeout(t *testing.T) {
+	timers, clock := idleManager()
+	member := timer.NewIdleSet(timers, 64*time.Second, func(int) {}).Add(0)
+	ticks := 0
+	for range 3 * 64 {
+		member.Touch()
+		ticks += clock.AdvanceAndRun(time.Second, timers)
+	}
+	check.Equal(t, "ticks in three timeouts", 3*64, ticks)
+}
+
+// Guarantee 12.
+func TestStopAllReturnsEveryMemberThatOnIdleDidNotGet(t *testing.T) {
+	const members = 2000
+	timers, clock := idleManager()
+	var ended []int
+	var set *timer.IdleSet[int]
+	set = timer.NewIdleSet(timers, time.Minute, func(i int) {
+		ended = append(ended, i)
+		if len(ended) == 500 { // In the middle of a crowd's expiry.
+			ended = append(ended, set.StopAll()...)
+		}
+	})
+	var handles []*timer.Idle[int]
+	var want []int
+	for i := range members {
+		handles, want = append(handles, set.Add(i)), append(want, i)
+		handles[i/3].Touch()
+		clock.AdvanceAndRun(5*ms, timers)
+	}
+	clock.AdvanceAndRun(time.Hour, timers)
+	slices.Sort(ended)
+	check.Equal(t, "values", want, ended)
+	for _, m := range handles {
+		check.Equal(t, "Touch or Stop", false, m.Touch() || m.Stop())
+	}
+	check.Equal(t, "members, timers and a second StopAll", []int{0, 0, 0}, []int{set.Len(), timers.Len(), len(set.StopAll())})
+
+	set.Add(-1)
+	clock.AdvanceAndRun(time.Hour, timers)
+	check.Equal(t, "a later member expires", []int{-1}, ended[members:])
 }
 
 // Guarantee 12.

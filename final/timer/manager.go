@@ -7,15 +7,19 @@ import (
 	"example.com/timerlab/final/internal/core"
 )
 
-// Manager is a [Scheduler] that you drive: with [Manager.Run], or from a loop
-// of your own with [Manager.Next], [Manager.RunExpired] and [WithWakeup]. Only
-// one goroutine may drive it at a time. Make one with [NewManager].
+// Manager is a [Scheduler] that drives itself, if it is made [WithAutoRun]. If not
+// you drive it: with [Manager.Run], or from a loop of your own with [Manager.Next],
+// [Manager.RunExpired] and [WithWakeup]. Only one goroutine may drive it at a
+// time. Make one with [NewManager].
+//
+// Under testing/synctest it goes by the bubble's clock. While it has timers or an
+// active Run inside a bubble, using it outside panics, and the other way round.
 type Manager struct {
-	clock  Clock  // nil for the real clock; fixed by NewManager
-	wakeup func() // may be nil; fixed by NewManager
+	clock  Clock    // nil for the real clock; fixed by NewManager
+	wakeup func()   // may be nil; fixed by NewManager
+	auto   *autoRun // nil unless it drives itself; fixed by NewManager
 
 	runWake atomic.Pointer[chan struct{}] // wakes Run; nil unless Run is active
-	closed  atomic.Bool
 	timers  core.Scheduler
 }
 
@@ -40,12 +44,20 @@ func NewManager(options ...Option) *Manager {
 	for _, option := range options {
 		option(m)
 	}
+	if m.auto != nil && m.onManualClock() {
+		panic("timer: WithAutoRun cannot wait for a ManualClock; leave it out, and use AdvanceAndRun")
+	}
 	config := core.Config{Wakeup: m.wake}
 	if m.clock != nil {
 		config.Clock = func() core.Time { return core.Time(m.clock.Now()) }
 	}
 	m.timers.Init(config)
 	return m
+}
+
+func (m *Manager) onManualClock() bool {
+	_, manual := m.clock.(*ManualClock)
+	return manual
 }
 
 // Next returns how long the driver may sleep, which is never negative, or false
@@ -60,8 +72,12 @@ func (m *Manager) Next() (time.Duration, bool) {
 }
 
 // RunExpired runs the timers that are due, with no lock held, and returns how
-// many ran. It panics if another pass is under way, as it is in a callback.
-func (m *Manager) RunExpired() int { return m.timers.RunExpired() }
+// many ran. Before it returns, IdleSets and Calendars also finish all that was due
+// when it began. It panics if another pass is under way, as it is in a callback.
+func (m *Manager) RunExpired() int {
+	m.mustNotDriveItself()
+	return m.timers.RunExpired()
+}
 
 // AppendExpired is RunExpired for callers with workers of their own. It appends
 // the due callbacks to dst, in order, and runs none.
@@ -69,7 +85,10 @@ func (m *Manager) RunExpired() int { return m.timers.RunExpired() }
 // They count as started, so Cancel cannot call them back. Their order, overlap
 // and panics are yours to handle. Call each one once: a one-shot keeps its ID,
 // and its memory, until its callback returns.
-func (m *Manager) AppendExpired(dst []func()) []func() { return m.timers.AppendExpired(dst) }
+func (m *Manager) AppendExpired(dst []func()) []func() {
+	m.mustNotDriveItself()
+	return m.timers.AppendExpired(dst)
+}
 
 // Now reads the Manager's clock.
 func (m *Manager) Now() Timestamp { return Timestamp(m.timers.Now()) }
@@ -83,30 +102,33 @@ func (m *Manager) RunAt(when Timestamp, fn func()) ID {
 func (m *Manager) RunAfter(d time.Duration, fn func()) ID { return ID(m.timers.RunAfter(d, fn)) }
 
 // RunEvery runs fn every d, without drift.
-func (m *Manager) RunEvery(d time.Duration, fn func()) ID { return ID(m.timers.RunEvery(d, fn, nil)) }
+func (m *Manager) RunEvery(d time.Duration, fn func()) ID { return ID(m.timers.RunEvery(d, fn)) }
 
 // RunTicks runs fn every d, with the number of ticks missed, until it returns false.
 func (m *Manager) RunTicks(d time.Duration, fn func(missed int) (again bool)) ID {
-	return ID(m.timers.RunEvery(d, nil, fn))
+	return ID(m.timers.RunTicks(d, fn))
 }
 
 // Cancel removes a pending timer, and reports whether there was one.
 func (m *Manager) Cancel(id ID) bool { return m.timers.Cancel(core.ID(id)) }
 
 // Refresh gives a pending timer its delay or interval again, from now.
-func (m *Manager) Refresh(id ID) bool { return m.timers.Restart(core.Refresh, core.ID(id), 0) }
+func (m *Manager) Refresh(id ID) bool { return m.timers.Refresh(core.ID(id)) }
 
-// Reset gives a timer a new delay or interval, from now.
-func (m *Manager) Reset(id ID, d time.Duration) bool {
-	return m.timers.Restart(core.Reset, core.ID(id), d)
-}
+// Reset gives a timer a new delay or interval, from now. It also reports true for
+// a one-shot whose callback has started, which then runs again. To learn whether
+// the old run was prevented, use a [Timer].
+func (m *Manager) Reset(id ID, d time.Duration) bool { return m.timers.Reset(core.ID(id), d) }
 
-// ResetFromStart gives a timer a new delay or interval, from where the old one began.
+// ResetFromStart gives a timer a new delay or interval, from where the old one
+// began. As with Reset, true does not mean that the old run was prevented; a
+// [Timer] tells that.
 func (m *Manager) ResetFromStart(id ID, d time.Duration) bool {
-	return m.timers.Restart(core.ResetFromStart, core.ID(id), d)
+	return m.timers.ResetFromStart(core.ID(id), d)
 }
 
-// ResetAt moves a timer to when, and reads no clock.
+// ResetAt moves a timer to when. As with Reset, true does not mean that the old
+// run was prevented; a [Timer] tells that.
 func (m *Manager) ResetAt(id ID, when Timestamp) bool {
 	return m.timers.ResetAt(core.ID(id), core.Time(when))
 }
@@ -122,7 +144,4 @@ func (m *Manager) Deadline(id ID) (Timestamp, bool) {
 
 // Stats reports what the Manager is doing. It does not wait for a callback, so
 // a watchdog can call it while the driver is stuck.
-func (m *Manager) Stats() (s Stats) {
-	s.Pending, s.Ran, s.Behind, s.Running = m.timers.Stats()
-	return s
-}
+func (m *Manager) Stats() Stats { return Stats(m.timers.Stats()) }

@@ -151,10 +151,11 @@ func TestAnIdleManagerSleepsUntilItIsWoken(t *testing.T) {
 	})
 }
 
-func TestResetAtReadsNoClock(t *testing.T) {
+func TestResetAtReadsNoClockForATimerThatIsNotTheFirst(t *testing.T) {
 	var clock countingClock
 	m := timer.NewManager(timer.WithClock(&clock))
 	id := m.RunAfter(day, nothing)
+	m.RunAfter(0, nothing)
 	clock.reads.Store(0)
 	check.Equal(t, "ResetAt", true, m.ResetAt(id, timer.Now()))
 	check.Equal(t, "clock reads", 0, clock.reads.Load())

@@ -38,7 +38,8 @@ func (q *Queue) Add(when Timestamp, interval time.Duration, fn func()) ID {
 func (q *Queue) Cancel(id ID) bool { return q.q.Cancel(core.ID(id)) }
 
 // ResetAt moves a timer to when. A repeater keeps its interval, and counts from
-// there. A one-shot's callback may move its own timer, to run again.
+// there. A one-shot's callback may move its own timer, to run again, so true does
+// not mean that it had yet to run: ask Deadline first.
 func (q *Queue) ResetAt(id ID, when Timestamp) bool { return q.q.ResetAt(core.ID(id), core.Time(when)) }
 
 // Deadline returns when a pending timer is next due, or false if id names none.
@@ -54,7 +55,7 @@ func (q *Queue) Next() (Timestamp, bool) { return reachable(q.q.Next()) }
 
 // reachable hides a deadline that never comes, which a driver would chase for ever.
 func reachable(next core.Time) (Timestamp, bool) {
-	if next.Never() {
+	if next.IsNever() {
 		return Timestamp{}, false
 	}
 	return Timestamp(next), true

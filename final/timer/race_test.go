@@ -39,6 +39,7 @@ func (c *contest) owe(accepted bool) {
 func newContest(t *testing.T, s timer.Runner) *contest {
 	c := &contest{Runner: s}
 	shared, obj := s.RunAfter(day, nothing), new(payload)
+	reusable := timer.NewTimer(s, nothing)
 	added := func(id timer.ID) { c.owe(id != timer.ID{}) }
 	c.calls = []call{
 		{"RunAt", func() { added(s.RunAt(s.Now(), c.settle)) }},
@@ -55,13 +56,11 @@ func newContest(t *testing.T, s timer.Runner) *contest {
 		{"Len", func() { s.Len() }},
 		{"Cancel of a context's timer", func() { s.Cancel(timer.RunEveryContext(t.Context(), s, 1, nothing)) }},
 		{"Stats, Deadline", func() {
-			inspected := s.(interface {
-				Stats() timer.Stats
-				Deadline(timer.ID) (timer.Timestamp, bool)
-			})
-			inspected.Stats()
-			inspected.Deadline(shared)
+			s.Stats()
+			s.Deadline(shared)
 		}},
+		{"Timer.Reset", func() { reusable.Reset(0) }},
+		{"Timer.Stop", func() { reusable.Stop() }},
 		{"Close", func() {
 			c.closed.Store(true)
 			if err := s.Close(); err != nil {

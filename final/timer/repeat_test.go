@@ -126,3 +126,23 @@ func TestARepeaterBehindASlowCallbackRunsOnce(t *testing.T) {
 		r.ran("47ms missed 3", "50ms missed 0")
 	})
 }
+
+// The driver has claimed the run, and has yet to see how late it is.
+//
+// Guarantees 3 and 5.
+func TestSkippingMissedTicksDoesNotUndoAMoveOrACancel(t *testing.T) {
+	m, r := manual(t)
+	moved, cancelled := m.RunEvery(ms, nothing), m.RunEvery(ms, nothing)
+	r.clock.Advance(ms)
+	claimed := m.AppendExpired(nil)
+	when := m.Now().Add(day)
+	m.ResetAt(moved, when)
+	m.Cancel(cancelled)
+	r.clock.Advance(time.Second)
+	for _, run := range claimed {
+		run()
+	}
+	deadline, _ := m.Deadline(moved)
+	check.Equal(t, "the deadline", when, deadline)
+	check.Equal(t, "Len", 1, m.Len())
+}

@@ -6,8 +6,6 @@ import (
 	"math"
 	"runtime"
 	"time"
-
-	"example.com/timerlab/final/internal/core"
 )
 
 // Errors from [Manager.Run]. A Loop returns the first two as well, so they name
@@ -25,34 +23,37 @@ var (
 // It sleeps with package time, so it is no more precise than that, and works
 // under testing/synctest.
 func (m *Manager) Run(ctx context.Context) error {
-	if _, manual := m.clock.(*ManualClock); manual {
+	if m.onManualClock() {
 		return ErrManualClock
 	}
-	if m.timers.MustBeMade(); m.closed.Load() {
+	m.timers.MustBeMade()
+	if m.timers.Closed() {
 		return ErrClosed
 	}
+	if m.auto != nil {
+		return ErrRunning
+	}
+	m.Now() // This panics if the Manager's timers are on another clock than the caller.
 	// Made here, not in NewManager, to belong to the caller's synctest bubble.
 	wake := make(chan struct{}, 1)
 	if !m.runWake.CompareAndSwap(nil, &wake) {
 		return ErrRunning
 	}
 	defer m.runWake.Store(nil)
+	m.timers.Attend(true)
+	defer m.timers.Attend(false)
 	alarm := time.NewTimer(math.MaxInt64)
 	defer alarm.Stop()
 
-	for !m.closed.Load() {
+	for !m.timers.Closed() {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		now, plan := m.timers.Now(), m.timers.Plan()
-		switch wait := plan.Sub(now); {
-		case plan.Never():
+		wait, ok := m.step()
+		switch {
+		case !ok:
 			alarm.Stop()
-		case wait <= 0:
-			m.timers.Step(now, core.Budget)
-			if runtime.GOARCH == "wasm" {
-				runtime.Gosched() // Nothing preempts there, so a busy timer would stop the program.
-			}
+		case wait == 0:
 			continue
 		default:
 			alarm.Reset(wait)
@@ -66,12 +67,28 @@ func (m *Manager) Run(ctx context.Context) error {
 	return nil
 }
 
+// step does a piece of the work that is due, and then returns 0. If there is
+// none it returns how long the driver may sleep, or false for ever.
+func (m *Manager) step() (wait time.Duration, ok bool) {
+	now := m.timers.Now()
+	plan := m.timers.Plan()
+	if now.Before(plan) {
+		return plan.Sub(now), !plan.IsNever()
+	}
+	m.timers.Step(now)
+	if runtime.GOARCH == "wasm" {
+		runtime.Gosched() // Nothing preempts there, so a busy timer would stop the program.
+	}
+	return 0, true
+}
+
 // Close drops the pending timers, wakes the driver, ends an active Run without
 // waiting for it, and makes scheduling return the zero ID. It may be called from
 // anywhere, more than once, and returns nil. A Manager need not be closed.
+//
+// The first Cancel of a dropped timer reports true, since it never ran.
 func (m *Manager) Close() error {
-	m.timers.Close()
-	if !m.closed.Swap(true) {
+	if m.timers.Close() {
 		m.wake()
 	}
 	return nil
@@ -83,6 +100,9 @@ func (m *Manager) wake() {
 		case *wake <- struct{}{}:
 		default:
 		}
+	}
+	if m.auto != nil {
+		m.auto.wake()
 	}
 	if m.wakeup != nil {
 		m.wakeup()

@@ -3,6 +3,8 @@ package timer
 import (
 	"context"
 	"time"
+
+	"example.com/timerlab/final/internal/core"
 )
 
 // Scheduler is what [Manager] and eventloop.Loop both offer. Any goroutine may
@@ -31,7 +33,8 @@ type Scheduler interface {
 
 	// Cancel removes a pending timer. Once it reports true no run starts,
 	// though a repeater's run that has started may still be executing. For a
-	// one-shot, either Cancel reports true or the callback runs, never both.
+	// one-shot, either Cancel reports true or the callback runs, never both,
+	// even after Close.
 	Cancel(id ID) bool
 
 	// Refresh gives a pending timer its delay or interval again, from now. It
@@ -39,25 +42,29 @@ type Scheduler interface {
 	// and for a timer that has no delay, as one from RunAt.
 	Refresh(id ID) bool
 
-	// Reset gives a timer a new delay or interval, from now. Like the other
-	// Reset calls, it works on a one-shot whose callback is running, which
-	// then runs again.
+	// Reset gives a timer a new delay or interval, from now. It also reports
+	// true for a one-shot whose callback has started, which then runs again. So
+	// true does not mean that the old run was prevented, as a lease needs: for
+	// that answer, use a [Timer].
 	Reset(id ID, d time.Duration) bool
 
 	// ResetFromStart gives a timer a new delay or interval, from where the old
 	// one began: its deadline less its delay. It reports false for a timer
-	// that has none, as one from RunAt.
+	// that has none, as one from RunAt. As with Reset, true does not mean that
+	// the old run was prevented; a [Timer] tells that.
 	ResetFromStart(id ID, d time.Duration) bool
 
 	// ResetAt moves a timer to when, and keeps its delay or interval. It reads
-	// no clock, so it is the cheapest move.
+	// the clock only if when is before every other deadline, so it is the
+	// cheapest move. As with Reset, true does not mean that the old run was
+	// prevented; a [Timer] tells that.
 	ResetAt(id ID, when Timestamp) bool
 
 	// Len returns the number of pending timers. A running one-shot is not one.
 	Len() int
 }
 
-// Runner is a Scheduler together with what its owner needs, to start and stop it.
+// Runner is a Scheduler together with what its owner needs, to start, watch and stop it.
 type Runner interface {
 	Scheduler
 
@@ -68,4 +75,18 @@ type Runner interface {
 
 	// Close drops the pending timers and ends Run, without waiting for it.
 	Close() error
+
+	// Stats reports what the driver is doing, without waiting for a callback.
+	Stats() Stats
+
+	// Deadline returns when a pending timer is next due, or false if id names none.
+	Deadline(id ID) (Timestamp, bool)
+}
+
+// hostOf finds the Manager or Loop behind s, even through a wrapper, by the one
+// thing that every Scheduler gives out: an ID.
+func hostOf(s Scheduler) core.Host {
+	id := s.RunAt(Timestamp(core.Never()), func() {})
+	s.Cancel(id)
+	return core.HostOf(core.ID(id))
 }

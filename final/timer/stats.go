@@ -11,10 +11,10 @@ type Stats struct {
 	// Ran is the number of timer runs that have started.
 	Ran uint64
 
-	// Behind is how far the driver is behind the clock: the time since the
-	// oldest deadline that it has yet to finish with, or 0 if there is none.
-	// An IdleSet or a Calendar counts as its one timer, whatever its backlog.
-	// So may a crowd of cancelled timers, until the driver has cleared it away.
+	// Behind is how long the oldest due work that is not finished has waited,
+	// or 0 if there is none. The work is a timer, an IdleSet's members, a
+	// Calendar's dates, or clearing away a crowd of cancelled timers. What was
+	// set for a time in the past has waited only since it was set.
 	Behind time.Duration
 
 	// Running is the name of the callback that the driver is in, as a stack

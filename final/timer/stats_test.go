@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/timerlab/final/internal/work"
 	"example.com/timerlab/final/timer"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
@@ -19,7 +20,7 @@ func (s *stuck) tick(int) bool { s.wait(); return false }
 func TestAWatchdogLearnsWhichCallbackIsStuck(t *testing.T) {
 	each(t, realTime, func(t *testing.T, r *rig) {
 		s := &stuck{make(chan struct{}), make(chan struct{})}
-		stats := r.runner.(interface{ Stats() timer.Stats }).Stats
+		stats := r.runner.Stats
 		r.background()
 		for i, c := range []struct {
 			schedule func()
@@ -29,6 +30,7 @@ func TestAWatchdogLearnsWhichCallbackIsStuck(t *testing.T) {
 			{func() { r.RunTicks(1, s.tick) }, "tick"},
 			{func() { timer.RunAfterContext(t.Context(), r, 0, s.wait) }, "wait"},
 			{func() { timer.RunAfterWeak(r, 0, s, (*stuck).wait) }, "wait"},
+			{func() { timer.NewTimer(r, s.wait).Reset(0) }, "wait"},
 		} {
 			c.schedule()
 			check.Receive(t, "the callback", s.entered)
@@ -82,4 +84,62 @@ func TestDeadlineFollowsAPendingTimerAndNoOther(t *testing.T) {
 		r.ran("unset")
 		check.Equal(t, "after", []timer.Timestamp{{}, start.Add(day)}, []timer.Timestamp{deadline(once), deadline(repeater)})
 	})
+}
+
+// Guarantee 16.
+func TestATimerSetForThePastHasWaitedOnlySinceItWasSet(t *testing.T) {
+	for name, set := range map[string]func(*timer.Manager, func()){
+		"RunAfter":       func(m *timer.Manager, fn func()) { m.RunAfter(-day, fn) },
+		"RunAt":          func(m *timer.Manager, fn func()) { m.RunAt(m.Now().Add(-time.Minute), fn) },
+		"unset":          func(m *timer.Manager, fn func()) { m.RunAt(timer.Timestamp{}, fn) },
+		"Reset":          func(m *timer.Manager, fn func()) { m.Reset(m.RunAfter(day, fn), -day) },
+		"ResetAt":        func(m *timer.Manager, fn func()) { m.ResetAt(m.RunAfter(day, fn), m.Now().Add(-time.Minute)) },
+		"ResetFromStart": func(m *timer.Manager, fn func()) { m.ResetFromStart(m.RunAfter(day, fn), -time.Minute) },
+		"Timer":          func(m *timer.Manager, fn func()) { timer.NewTimer(m, fn).Reset(-day) },
+		"Calendar": func(m *timer.Manager, fn func()) {
+			timer.NewCalendar(m, func() time.Time { return noon }).RunAt(noon.Add(-day), fn)
+		},
+	} {
+		m, r := manual(t)
+		m.RunAfter(2*day, nothing)
+		for range 2 { // The second time, there has been a pass.
+			r.clock.Advance(time.Hour)
+			var got []time.Duration
+			note := func() { got = append(got, m.Stats().Behind) }
+			set(m, note)
+			note()
+			r.clock.Advance(5 * ms)
+			m.RunAfter(-2*day, nothing) // An earlier deadline, but a shorter wait.
+			note()
+			m.RunExpired()
+			note()
+			check.Equal(t, name+": at once, after 5 ms, in its callback, and afterwards", []time.Duration{0, 5 * ms, 5 * ms, 0}, got)
+		}
+	}
+}
+
+// Work falls due every millisecond, and each piece takes two.
+//
+// Guarantee 16.
+func TestBehindFollowsTheBacklogOfAnyKindOfWork(t *testing.T) {
+	const items, timeout = 3000, 3200 * ms
+	const tolerance = timeout/32 + 256*ms // an IdleSet's own lateness, and one of its batches
+	for name, kind := range work.Kinds {
+		m, r := manual(t)
+		var late time.Duration
+		add := kind(m, timeout, func(due timer.Timestamp) {
+			late = m.Now().Sub(due)
+			if behind := m.Stats().Behind; (behind - late).Abs() > tolerance {
+				t.Fatalf("%s: Behind is %v in a callback that is %v late", name, behind, late)
+			}
+			r.clock.Advance(2 * ms)
+		})
+		for range items {
+			add()
+			r.clock.AdvanceAndRun(ms, m)
+		}
+		r.clock.AdvanceAndRun(time.Minute, m)
+		check.NotEarly(t, name+": the last callback", 2*time.Second, late)
+		check.Equal(t, name+": Behind at the end", 0, m.Stats().Behind)
+	}
 }

@@ -12,7 +12,7 @@ import (
 // reading.
 type Timestamp core.Time
 
-// Now reads the monotonic clock.
+// Now reads the monotonic clock or, under testing/synctest, the bubble's.
 func Now() Timestamp { return Timestamp(core.Now()) }
 
 // Add returns t+d. It saturates rather than overflow, and an unset t stays unset.
@@ -28,10 +28,10 @@ func (t Timestamp) Compare(u Timestamp) int { return core.Time(t).Compare(core.T
 func (t Timestamp) Equal(u Timestamp) bool { return t == u }
 
 // Before reports whether t is earlier than u.
-func (t Timestamp) Before(u Timestamp) bool { return t.Compare(u) < 0 }
+func (t Timestamp) Before(u Timestamp) bool { return core.Time(t).Before(core.Time(u)) }
 
 // After reports whether t is later than u.
-func (t Timestamp) After(u Timestamp) bool { return t.Compare(u) > 0 }
+func (t Timestamp) After(u Timestamp) bool { return u.Before(t) }
 
 // IsZero reports whether t is unset.
 func (t Timestamp) IsZero() bool { return t == Timestamp{} }
@@ -43,7 +43,7 @@ func (t Timestamp) String() string {
 	switch {
 	case t.IsZero():
 		return "unset"
-	case core.Time(t).Never():
+	case core.Time(t).IsNever():
 		return "never"
 	case since < 0:
 		return "T" + since.String()

@@ -117,3 +117,37 @@ func TestWakeupIsCalledOnceAndOnlyForAnEarlierTimer(t *testing.T) {
 		check.Equal(t, "wake-ups for "+step.what, step.want, calls)
 	}
 }
+
+// Guarantee 8.
+func TestWakeupMayUseWhateverHasJustWokenIt(t *testing.T) {
+	var wakeup func()
+	m := timer.NewManager(timer.WithClock(timer.NewManualClock()), timer.WithWakeup(func() { wakeup() }))
+	set := timer.NewIdleSet(m, time.Minute, func(int) {})
+	calendar := timer.NewCalendar(m, func() time.Time { return noon })
+	reusable := timer.NewTimer(m, nothing)
+	for _, c := range []struct {
+		name         string
+		call, wakeup func()
+	}{
+		{"IdleSet", func() { set.Add(1) }, func() { set.Add(set.Len()) }},
+		{"Calendar", func() { calendar.RunAt(noon.Add(ms), nothing) }, func() { calendar.RunAt(noon.Add(1), nothing) }},
+		{"Timer", func() { reusable.Reset(0) }, func() { reusable.Stop() }},
+	} {
+		woken := make(chan struct{})
+		wakeup = func() {
+			c.wakeup()
+			close(woken)
+		}
+		m.Next()
+		returned := make(chan struct{})
+		go func() {
+			c.call()
+			close(returned)
+		}()
+		check.Receive(t, c.name+" to call the wake-up", woken)
+		check.Receive(t, c.name+" to return", returned)
+	}
+	wait, _ := m.Next()
+	check.Equal(t, "members and timers", []int{2, 2}, []int{set.Len(), m.Len()})
+	check.Equal(t, "the wait, for the date that the wake-up added", 1, wait)
+}

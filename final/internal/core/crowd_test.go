@@ -9,7 +9,7 @@ const crowd = 1000 * blockSize
 
 // parked counts the timers that are still in the wheel.
 func (q *Queue) parked() (n int) {
-	for slot := range q.active.len {
+	for slot := range q.active.lastSlot + 1 {
 		if q.active.at(slot).place == inWheel {
 			n++
 		}
@@ -66,7 +66,7 @@ func TestAStepRefilesNoMoreThanItsBudget(t *testing.T) {
 		l, when := crowdedLoop()
 		before := l.queue.ordered.blocksDueBy(when)
 		l.Plan()
-		l.Step(when.Add(-early), Budget)
+		l.Step(when.Add(-early))
 		if emptied := before - l.queue.ordered.blocksDueBy(when); emptied < 1 || emptied > 16 {
 			t.Errorf("%s, one Step emptied %d blocks", name, emptied)
 		}
@@ -77,24 +77,26 @@ func TestAStepRefilesNoMoreThanItsBudget(t *testing.T) {
 func TestTheLockIsReleasedBetweenBlocks(t *testing.T) {
 	for name, drive := range map[string]func(*simulatedLoop, Time){
 		"RunExpired":          func(l *simulatedLoop, when Time) { l.now = when; l.RunExpired() },
-		"Step, ahead of need": func(l *simulatedLoop, when Time) { l.Plan(); l.Step(when.Add(-time.Second), 100*Budget) },
+		"Step, ahead of need": func(l *simulatedLoop, when Time) { l.Plan(); l.step(when.Add(-time.Second), 100*Budget) },
 	} {
 		l, when := crowdedLoop()
 		left := l.queue.ordered.blocksDueBy(when)
 		// An onEnd is called at the next unlock, so this plays another
 		// goroutine that takes the lock at every chance.
-		var other func()
-		other = func() {
+		var other cleanup
+		other = func() bool {
 			l.mu.Lock()
 			defer l.mu.Unlock()
 			now := l.queue.ordered.blocksDueBy(when)
 			if left-now > 1 {
 				t.Errorf("%s emptied %d blocks without unlocking", name, left-now)
 			}
-			left, l.queue.onEnd = now, []func(){other}
+			left, l.queue.extras.ended = now, other
+			return true
 		}
-		l.queue.onEnd = []func(){other}
-		if drive(l, when); left != 0 {
+		l.queue.extras.ended = other
+		drive(l, when)
+		if left != 0 {
 			t.Errorf("%s left %d blocks", name, left)
 		}
 	}

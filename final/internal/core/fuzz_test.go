@@ -11,7 +11,7 @@ import (
 // model in step. Callbacks read on, so they too add, move, cancel and panic.
 func FuzzQueue(f *testing.F) {
 	for seed := range byte(60) {
-		program := make([]byte, 700)
+		program := make([]byte, 700+int(seed%4/3))
 		_, _ = rand.NewChaCha8([32]byte{seed}).Read(program) // It cannot fail.
 		f.Add(program)
 	}
@@ -23,7 +23,10 @@ func FuzzQueue(f *testing.F) {
 		for len(r.program) > 0 {
 			r.step()
 		}
-		r.drain()
+		if len(program)%2 == 0 {
+			r.drain()
+		}
+		r.close()
 	})
 }
 
@@ -88,13 +91,14 @@ func (r *run) step() {
 			}
 		}
 	case op < 192:
-		if pending, _, _, running := r.s.Stats(); pending != len(r.model.pending()) || running != "" {
-			r.t.Fatalf("Stats has %d pending, and %q running", pending, running)
+		if stats := r.s.Stats(); stats.Pending != len(r.model.pending()) || stats.Running != "" {
+			r.t.Fatalf("Stats is %+v", stats)
 		}
 	case op < 210:
 		r.look()
 	case op < 225:
-		if r.look(); r.promised < origin+1<<55 {
+		r.look()
+		if r.promised < origin+1<<55 {
 			r.now = Time{max(r.now.ns, r.promised)}
 		}
 		fallthrough
@@ -122,20 +126,24 @@ func (r *run) operate() {
 	case 4, 5:
 		got, want = r.s.Cancel(t.id), m.cancel(t)
 	case 6:
-		if got, want = r.s.Restart(Refresh, t.id, 0), t.pending && t.hasDelay; want {
+		got, want = r.s.Refresh(t.id), t.pending && t.hasDelay
+		if want {
 			m.restart(t, r.now, t.delay)
 		}
 	case 7:
-		if got, want = r.s.Restart(Reset, t.id, d), t.live(); want {
+		got, want = r.s.Reset(t.id, d), t.live()
+		if want {
 			m.restart(t, r.now, d)
 		}
 	case 8:
-		if got, want = r.s.Restart(ResetFromStart, t.id, d), t.live() && t.hasDelay; want {
+		got, want = r.s.ResetFromStart(t.id, d), t.live() && t.hasDelay
+		if want {
 			m.restart(t, t.when.Add(-t.delay), d)
 		}
 	case 9:
 		when := r.now.Add(r.duration())
-		if got, want = r.s.ResetAt(t.id, when), t.live(); want {
+		got, want = r.s.ResetAt(t.id, when), t.live()
+		if want {
 			t.exact = true
 			m.move(t, when)
 		}
@@ -163,9 +171,9 @@ func (r *run) add(kind byte, d time.Duration) {
 	case 1:
 		t.id = r.s.RunAfter(d, fn)
 	case 2:
-		t.id = r.s.RunEvery(d, fn, nil)
+		t.id = r.s.RunEvery(d, fn)
 	case 3:
-		t.id = r.s.RunEvery(d, nil, func(missed int) bool {
+		t.id = r.s.RunTicks(d, func(missed int) bool {
 			r.callback(t, missed)
 			if r.byte()%4 == 0 {
 				r.model.cancel(t)
@@ -218,18 +226,20 @@ func (r *run) look() {
 	r.promised = r.s.Next().ns
 	// Each time that is no timer's deadline must be owed to a cancel or a move.
 	if r.promised < r.model.wakeBy(false) {
-		if r.early[r.promised] = true; len(r.early) > r.model.changes {
+		r.early[r.promised] = true
+		if len(r.early) > r.model.changes {
 			r.t.Fatalf("Next was early at %v, after %d cancels and moves", r.early, r.model.changes)
 		}
 	}
 }
 
 func (r *run) pass(budget int) {
-	if r.planned && r.s.wakeAt > r.now.ns {
-		r.s.Step(r.now, budget) // It must run nothing, and the model owes nothing.
+	if r.planned && r.now.Before(r.s.wakeAt) {
+		r.s.step(r.now, budget) // It must run nothing, and the model owes nothing.
 		return
 	}
-	if r.calledAt, r.resumed = r.now, r.model.passOpen; !r.resumed {
+	r.calledAt, r.resumed = r.now, r.model.passOpen
+	if !r.resumed {
 		r.model.beginPass(r.now)
 	}
 	r.promised = 0
@@ -239,9 +249,12 @@ func (r *run) pass(budget int) {
 		}
 	}()
 	if r.planned {
-		r.s.Step(r.now, budget)
-	} else if r.s.RunExpired(); r.resumed && r.model.owed() == nil {
-		r.model.beginPass(r.calledAt)
+		r.s.step(r.now, budget)
+	} else {
+		r.s.RunExpired()
+		if r.resumed && r.model.owed() == nil {
+			r.model.beginPass(r.calledAt)
+		}
 	}
 	r.model.passOpen = r.s.queue.pass.open
 	if owed := r.model.owed(); owed != nil && !r.model.passOpen {
@@ -270,8 +283,19 @@ func (r *run) drain() {
 		r.check()
 	}
 	for _, t := range r.model.pending() {
-		if !t.when.Never() {
+		if !t.when.IsNever() {
 			r.t.Fatalf("%+v was lost", t)
 		}
 	}
+}
+
+// close checks that every timer that is left can be cancelled once, and not moved.
+func (r *run) close() {
+	r.s.Close()
+	for _, t := range r.model.timers {
+		if r.s.ResetAt(t.id, r.now) || r.s.Cancel(t.id) != r.model.cancel(t) || r.s.Cancel(t.id) {
+			r.t.Fatalf("after Close, %+v gave a wrong answer", t)
+		}
+	}
+	r.check()
 }

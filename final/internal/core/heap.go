@@ -1,23 +1,36 @@
 package core
 
-// entry repeats a timer's key, so that comparing two timers reads no node.
+import "math/bits"
+
+// entry repeats a key, so that comparing two timers reads no node.
 type entry struct {
 	when, seq uint64
-	slot      uint32
+	item      uint32 // what has the key: a timer's slot, or in the wheel a block's number
 }
 
-func (e entry) before(f entry) bool { return e.when < f.when || e.when == f.when && e.seq < f.seq }
+// noEntry is the first entry when there is none. Every other is before it.
+var noEntry = entry{when: never, seq: never}
 
-var noEntry = entry{when: never, seq: never} // the first entry, when there is none
+func (e entry) before(f entry) bool { return e.oneIfBefore(f) == 1 }
+
+// oneIfBefore subtracts the keys as 128-bit numbers, and returns the borrow.
+// That takes no branch, which in a heap would be mispredicted half the time.
+func (e entry) oneIfBefore(f entry) int {
+	_, borrow := bits.Sub64(e.seq, f.seq, 0)
+	_, borrow = bits.Sub64(e.when, f.when, borrow)
+	return int(borrow)
+}
 
 const arity = 4 // halves the depth of a binary heap, and siblings lie side by side
 
-// heap is a min-heap by (when, seq). It is indexed: each entry gets to its place by put,
-// which tells the owner where it is, so that any entry can be removed without a search.
+// heap is a min-heap by (when, seq). It tells its owner where each entry is, so
+// that any entry can be removed without a search.
 type heap struct {
 	entries []entry // the children of i are arity*i+1 to arity*i+arity
-	owner   interface{ setPos(slot, pos uint32) }
+	owner   interface{ setPos(item, pos uint32) }
 }
+
+func (h *heap) len() int { return len(h.entries) }
 
 func (h *heap) first() entry {
 	if len(h.entries) == 0 {
@@ -26,42 +39,46 @@ func (h *heap) first() entry {
 	return h.entries[0]
 }
 
-// push appends e, and moves it up to its place.
 func (h *heap) push(e entry) {
 	h.entries = append(h.entries, e)
 	h.up(len(h.entries)-1, e)
 }
 
-// remove takes out the entry at i. It cuts off the last entry, and fills the hole at i
-// with its earliest child, and so on down. Unless i was last, the entry that was cut off
-// goes up from the hole that is left, and seldom has far to rise.
+// remove sinks the hole at i to a leaf, and fills it with the last entry. That
+// came from a leaf and seldom has far to rise, so this takes fewer comparisons
+// than sinking it from i.
 func (h *heap) remove(i int) {
 	last := len(h.entries) - 1
 	moved := h.entries[last]
-	for h.entries = h.entries[:last]; arity*i+1 < last; {
+	h.entries = h.entries[:last]
+	if i == last {
+		return
+	}
+	for arity*i+1 < last {
 		child := h.earliestChild(i)
 		h.put(i, h.entries[child])
 		i = child
 	}
-	if i < last {
-		h.up(i, moved)
-	}
+	h.up(i, moved)
 }
 
-// earliestChild returns the index of i's earliest child. i has from 1 to arity children.
-func (h *heap) earliestChild(i int) int {
-	earliest := arity*i + 1
-	for child := earliest + 1; child <= arity*i+arity && child < len(h.entries); child++ {
-		if h.entries[child].before(h.entries[earliest]) {
-			earliest = child
-		}
+// earliestChild is for an entry that has at least one child.
+func (h *heap) earliestChild(parent int) int {
+	earliest := arity*parent + 1
+	end := min(earliest+arity, len(h.entries))
+	for child := earliest + 1; child < end; child++ {
+		earliest += (child - earliest) * h.entries[child].oneIfBefore(h.entries[earliest])
 	}
 	return earliest
 }
 
-// up puts e in the hole at i, or above it: each parent that e is before moves down.
+// up puts e in the hole at i, or as far above it as its key belongs.
 func (h *heap) up(i int, e entry) {
-	for parent := (i - 1) / arity; i > 0 && e.before(h.entries[parent]); parent = (i - 1) / arity {
+	for i > 0 {
+		parent := (i - 1) / arity
+		if !e.before(h.entries[parent]) {
+			break
+		}
 		h.put(i, h.entries[parent])
 		i = parent
 	}
@@ -70,5 +87,5 @@ func (h *heap) up(i int, e entry) {
 
 func (h *heap) put(i int, e entry) {
 	h.entries[i] = e
-	h.owner.setPos(e.slot, uint32(i))
+	h.owner.setPos(e.item, uint32(i))
 }

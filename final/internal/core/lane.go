@@ -16,33 +16,47 @@ type lane struct {
 	front   int // the entries before this are gone
 }
 
-// insert reports false if e belongs more than reach from the end.
-func (l *lane) insert(e entry) bool {
-	i := len(l.entries)
-	if i-l.front >= reach && e.before(l.entries[i-reach]) {
-		return false
-	}
-	if i == cap(l.entries) {
-		// Slide down, and keep as much room again so that this is rare.
-		i = copy(l.entries, l.entries[l.front:])
-		l.entries, l.front = slices.Grow(l.entries[:i], i), 0
+// accepts reports whether e belongs within reach of the end.
+func (l *lane) accepts(e entry) bool {
+	limit := len(l.entries) - reach
+	return limit < l.front || !e.before(l.entries[limit])
+}
+
+func (l *lane) insert(e entry) {
+	if len(l.entries) == cap(l.entries) {
+		l.slideDown()
 	}
 	l.entries = append(l.entries, e)
-	for ; i > l.front && e.before(l.entries[i-1]); i-- {
-		l.entries[i] = l.entries[i-1]
+	rest := l.rest()
+	i := len(rest) - 1
+	for i > 0 && e.before(rest[i-1]) {
+		rest[i] = rest[i-1]
+		i--
 	}
-	l.entries[i] = e
-	return true
+	rest[i] = e
 }
+
+// slideDown reuses the room before front, and keeps as much again so that this is rare.
+func (l *lane) slideDown() {
+	kept := copy(l.entries, l.rest())
+	l.entries = slices.Grow(l.entries[:kept], kept)
+	l.front = 0
+}
+
+// rest returns the entries that are not gone, in order. Some may be stale.
+func (l *lane) rest() []entry { return l.entries[l.front:] }
 
 // first returns the earliest entry that is not stale, or noEntry.
 func (l *lane) first(nodes *slab) entry {
-	for ; l.front < len(l.entries); l.front++ {
-		if e := l.entries[l.front]; e.isCurrent(nodes.at(e.slot)) {
+	for l.front < len(l.entries) {
+		e := l.entries[l.front]
+		if e.isInLane(nodes.at(e.item)) {
 			return e
 		}
+		l.front++
 	}
 	return noEntry
 }
 
-func (e entry) isCurrent(n *node) bool { return n.state == pending && n.seq == e.seq }
+// isInLane reports whether e, which is in the lane, still stands for n.
+func (e entry) isInLane(n *node) bool { return n.place == inLane && n.seq == e.seq }

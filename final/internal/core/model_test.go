@@ -31,7 +31,8 @@ type modelTimer struct {
 func (t *modelTimer) live() bool { return t.pending || t.running }
 
 func (m *model) move(t *modelTimer, when Time) {
-	if m.seq++; t.pending && !t.claimed {
+	m.seq++
+	if t.pending && !t.claimed {
 		m.changes++
 	}
 	t.claimed = false

@@ -1,12 +1,33 @@
 package core
 
+import "time"
+
 type place uint8 // which container has a slot's entry
 
 const (
 	nowhere place = iota
 	inHeap
 	inLane
-	inWheel
+	inWheel // even a free slot may be: see remove
+)
+
+const (
+	// smallHeap is how many near timers are sorted as they come. Beyond that
+	// they too wait in the wheel, since most may never run.
+	smallHeap = blockSize
+
+	// A block with under sparseBlock timers has them sorted up to sparseSpan
+	// ahead. So few are cheaper to sort than to pass down the levels.
+	sparseBlock = 16
+	sparseSpan  = uint64(time.Second)
+
+	// overshoot is the share of its distance by which a block is brought forward
+	// too far, so that the next such move finds it there already.
+	overshoot = 16
+
+	// guessedLead is how far off the earliest timer is taken to be, until the set
+	// is told the time.
+	guessedLead = uint64(time.Second)
 )
 
 // orderedSet yields the pending timers by (when, seq). It is lazy: most timeouts
@@ -14,34 +35,57 @@ const (
 // left where it is, and the truth is read from its node when its block is emptied.
 // All that the wheel must keep true is that no timer is earlier than its block.
 type orderedSet struct {
-	nodes *slab
-	heap  heap
-	lane  lane
-	wheel wheel
+	nodes     *slab
+	heap      heap
+	lane      lane
+	wheel     wheel
+	knowsTime bool // if not, the wheel's cursor is a guess
 
 	// A timer that is due by holdUntil, and has a seq after holdAfter, is held.
+	// Between passes holdAfter is never.
 	holdUntil, holdAfter uint64
-	scratch              [blockSize]entry // for refile, which would have to zero a local
+
+	scratch [blockSize]entry // for refile, which would have to zero a local
 }
 
 func (s *orderedSet) init(nodes *slab) {
-	s.nodes, s.heap.owner, s.holdAfter = nodes, nodes, never
-	for level := range s.wheel.levels {
-		s.wheel.levels[level].owner = &s.wheel.blocks
-	}
-	s.wheel.survey()
+	*s = orderedSet{nodes: nodes, holdAfter: never}
+	s.heap.owner = nodes
+	s.wheel.init(horizon)
 }
 
-// update is called when n has a new key, as a new timer or a moved one. If n is inWheel and not
-// before the earliest of its block, wheel.blocks.all[n.pos/blockSize], it stays. If not, relocate.
+// reserve makes room for so many timers, so that moving them allocates nothing.
+func (s *orderedSet) reserve(timers int) { s.wheel.blocks.reserve(timers) }
+
+// setTime tells the set how far off its next timers are. It is only a hint.
+func (s *orderedSet) setTime(now uint64) {
+	w := &s.wheel
+	if !s.knowsTime {
+		s.knowsTime = true
+		w.cursor = min(w.cursor, now)
+	}
+	// Blocks that are overdue cascade best if the cursor has not passed them.
+	w.cursor = max(w.cursor, min(now, w.first.when, horizon))
+}
+
+// update is called when n has a new key, as a new timer or a moved one. It calls
+// no helper, so that the compiler inlines it.
 func (s *orderedSet) update(slot uint32, n *node) {
 	if n.place != inWheel || n.when < s.wheel.blocks.all[n.pos/blockSize].earliest {
 		s.relocate(slot, n)
 	}
 }
 
-// remove takes n out. inWheel, nothing changes: the slot's next timer inherits the entry.
-// Any other place becomes nowhere, and only inHeap is there an entry to remove, at n.pos.
+// updateLater is update for a key that is no earlier than n's last. That cannot
+// be before its block, so it spares the cache miss of looking.
+func (s *orderedSet) updateLater(slot uint32, n *node) {
+	if n.place != inWheel {
+		s.relocate(slot, n)
+	}
+}
+
+// remove takes n out. In the wheel its entry stays, for the slot's next timer to
+// inherit, so that a cancel and an add often touch nothing but the node.
 func (s *orderedSet) remove(n *node) {
 	if n.place == inHeap {
 		s.heap.remove(int(n.pos))
@@ -53,47 +97,71 @@ func (s *orderedSet) remove(n *node) {
 
 // relocate serves a timer that cannot simply be left where it is.
 func (s *orderedSet) relocate(slot uint32, n *node) {
-	w, e := &s.wheel, entry{n.when, n.seq, slot}
+	e := entry{n.when, n.seq, slot}
+	if !s.knowsTime {
+		s.wheel.cursor = min(s.wheel.cursor, e.when-min(e.when, guessedLead))
+	}
 	if n.place != inWheel {
 		s.remove(n)
-		s.file(n, e, 0)
+		s.file(n, e)
 		return
 	}
-	b := n.pos / blockSize
-	if k, away := &w.blocks.all[b], e.when-w.cursor; k.len == blockSize && !w.isNear(e.when) && away >= k.earliest-e.when {
-		// It has come less than half way, so bring its whole block forward,
-		// and a little farther, to spare the next such move.
-		e.when = w.cursor + max(away-away/16, near)
-		w.lower(b, w.levelFor(e.when), e)
+	number := blockNumber(n.pos)
+	if s.isWorthBringingForward(number, e.when) {
+		s.bringForward(number, e)
 		return
 	}
-	s.file(n, e, 0)
-	if w.blocks.all[b].stale++; w.blocks.all[b].stale == compactAt {
-		s.refile(b, 0) // Not to the lane, which only the passing of time clears.
+	s.file(n, e)
+	b := s.wheel.blocks.at(number)
+	b.stale++
+	if b.stale == compactAt {
+		s.refile(number, 0) // None to the lane, which only the passing of time clears.
 	}
 }
 
-// file gives a timer a new entry. If it is due before laneUntil, that is in the lane or the heap.
-func (s *orderedSet) file(n *node, e entry, laneUntil uint64) {
-	switch w := &s.wheel; {
-	case e.seq > s.holdAfter && e.when <= s.holdUntil:
-		n.place, n.pos = inWheel, w.push(held, e)
-	case e.when < laneUntil && s.lane.insert(e):
-		n.place = inLane
-	case e.when >= laneUntil && !w.isNear(e.when):
-		n.place, n.pos = inWheel, w.push(w.levelFor(e.when), e)
+// isWorthBringingForward reports whether a block should follow one of its timers
+// to when, as a full one should if that is less than half way to the cursor.
+func (s *orderedSet) isWorthBringingForward(number uint32, when uint64) bool {
+	w := &s.wheel
+	b := w.blocks.at(number)
+	return b.len == blockSize && !w.isNear(when) && when-w.cursor >= b.earliest-when
+}
+
+func (s *orderedSet) bringForward(number uint32, e entry) {
+	w := &s.wheel
+	distance := e.when - w.cursor
+	when := w.cursor + max(distance-distance/overshoot, near)
+	w.lower(w.levelFor(when), entry{when, e.seq, number})
+}
+
+// file gives a timer a new entry, without sorting it if that can be put off.
+func (s *orderedSet) file(n *node, e entry) {
+	switch {
+	case s.isHeld(e):
+		n.place, n.pos = inWheel, s.wheel.push(held, e)
+	case s.wheel.isNear(e.when) && s.heap.len() < smallHeap:
+		n.place = inHeap
+		s.heap.push(e)
 	default:
+		n.place, n.pos = inWheel, s.wheel.push(s.wheel.levelFor(e.when), e)
+	}
+}
+
+// sort gives a timer an entry in its exact place.
+func (s *orderedSet) sort(n *node, e entry) {
+	if s.lane.accepts(e) {
+		n.place = inLane
+		s.lane.insert(e)
+	} else {
 		n.place = inHeap
 		s.heap.push(e)
 	}
 }
 
-// refile empties block b, and files its pending timers where they now belong.
-func (s *orderedSet) refile(b uint32, laneUntil uint64) {
-	slots := s.wheel.take(b)
-	if len(slots) < blockSize && !s.wheel.crowded(s.wheel.blocks.all[b].level) {
-		laneUntil += 1 << 30 // So few are cheaper to sort than to pass down the levels.
-	}
+// refile empties a block. It sorts the timers that are due before sortUntil, and
+// files the others where they now belong.
+func (s *orderedSet) refile(number uint32, sortUntil uint64) {
+	slots := s.wheel.take(number)
 	// Read all the keys first, in a loop so short that its cache misses overlap.
 	entries := s.scratch[:len(slots)]
 	for i, slot := range slots {
@@ -101,20 +169,35 @@ func (s *orderedSet) refile(b uint32, laneUntil uint64) {
 		entries[i] = entry{n.when, n.seq, slot}
 	}
 	for i, e := range entries {
-		switch n := s.nodes.at(e.slot); {
-		case n.place != inWheel || n.pos != b*blockSize+uint32(i): // The entry is stale.
-		case n.state == pending:
-			s.file(n, e, laneUntil)
-		default:
+		n := s.nodes.at(e.item)
+		switch {
+		case n.place != inWheel || n.pos != position(number, i):
+			// The entry is stale.
+		case n.state != pending:
 			n.place = nowhere
+		case e.when < sortUntil && !s.isHeld(e):
+			s.sort(n, e)
+		default:
+			s.file(n, e)
 		}
 	}
 }
 
-// first returns the earliest entry that is not held, or noEntry. If isBlock is
-// set, that is only a bound, and refileFirst must be called to learn more.
-func (s *orderedSet) first() (e entry, isBlock bool) {
-	if e = s.lane.first(s.nodes); len(s.heap.entries) > 0 && s.heap.entries[0].before(e) {
+// cascade empties a block whose time has come, or nearly.
+func (s *orderedSet) cascade(number uint32) {
+	w := &s.wheel
+	sortUntil := w.cursor + near
+	if b := w.blocks.at(number); b.len < sparseBlock && !w.crowded(b.level) {
+		sortUntil += sparseSpan
+	}
+	s.refile(number, sortUntil)
+}
+
+// first returns the earliest entry that is not held, or noEntry. If isBound is
+// set, that only says that no timer is earlier, and refileFirst will learn more.
+func (s *orderedSet) first() (e entry, isBound bool) {
+	e = s.lane.first(s.nodes)
+	if s.heap.len() > 0 && s.heap.entries[0].before(e) {
 		e = s.heap.entries[0]
 	}
 	if s.wheel.first.before(e) {
@@ -129,29 +212,73 @@ func (s *orderedSet) earliest() uint64 {
 	return min(e.when, s.wheel.levels[held].first().when)
 }
 
-// refileFirst empties the earliest block, whose time has come.
+// refileFirst is called when the bound that first gave is due. It does a small,
+// fixed amount of work.
 func (s *orderedSet) refileFirst() {
-	s.wheel.cursor = max(s.wheel.cursor, s.wheel.first.when)
-	s.refile(s.wheel.first.slot, s.wheel.cursor+near)
+	s.setTime(s.wheel.first.when)
+	s.cascade(s.wheel.first.item)
 }
 
-// refileAhead empties one ripe block, and reports whether there was one.
+// nextRefileAt returns when refileAhead will have so much to do that it is worth
+// waking up for, or never.
+func (s *orderedSet) nextRefileAt() uint64 { return s.wheel.nextRefileAt }
+
+// refileAhead does the work of one refileFirst ahead of need, and reports whether
+// there was any.
 func (s *orderedSet) refileAhead() bool {
+	w := &s.wheel
 	for level := range uint8(levels) {
-		if s.wheel.ripensAt(level) <= s.wheel.cursor {
-			s.refile(s.wheel.levels[level].first().slot, s.wheel.cursor+near)
+		if w.ripensAt(level) <= w.cursor {
+			s.cascade(w.levels[level].first().item)
 			return true
 		}
 	}
 	return false
 }
 
-// hold hides from first, until release, the timers due by now with a later seq.
-func (s *orderedSet) hold(now, seq uint64) { s.holdUntil, s.holdAfter = now, seq }
+// hold hides from first the timers that are due by now and have a later seq.
+func (s *orderedSet) hold(now, seq uint64) {
+	s.setTime(now)
+	s.holdUntil = now
+	s.holdAfter = seq
+}
 
-func (s *orderedSet) release() {
-	s.holdAfter, s.wheel.cursor = never, max(s.wheel.cursor, s.holdUntil)
-	for h := &s.wheel.levels[held]; len(h.entries) > 0; {
-		s.wheel.lower(h.first().slot, 0, h.first())
+func (s *orderedSet) isHeld(e entry) bool { return e.seq > s.holdAfter && e.when <= s.holdUntil }
+
+// stopHolding lets first see every timer again.
+func (s *orderedSet) stopHolding() {
+	s.holdAfter = never
+	w := &s.wheel
+	w.cursor = max(w.cursor, s.holdUntil)
+	for w.levels[held].len() > 0 {
+		w.lower(0, w.levels[held].first())
 	}
+}
+
+// latestWake returns the last moment, up to limit, that is within the slack of
+// every timer. It visits only those that are due by then.
+func (s *orderedSet) latestWake(limit uint64) uint64 {
+	limit = min(limit, s.wheel.first.when, s.wheel.nextRefileAt)
+	for _, e := range s.lane.rest() {
+		if e.when >= limit {
+			break
+		}
+		if n := s.nodes.at(e.item); e.isInLane(n) {
+			limit = min(limit, n.when+n.slack())
+		}
+	}
+	return s.latestInHeap(0, limit)
+}
+
+// latestInHeap is latestWake for the entry at i and those below it.
+func (s *orderedSet) latestInHeap(i int, limit uint64) uint64 {
+	if i >= s.heap.len() || s.heap.entries[i].when >= limit {
+		return limit
+	}
+	n := s.nodes.at(s.heap.entries[i].item)
+	limit = min(limit, n.when+n.slack())
+	for child := 1; child <= arity; child++ {
+		limit = s.latestInHeap(arity*i+child, limit)
+	}
+	return limit
 }

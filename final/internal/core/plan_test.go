@@ -26,7 +26,7 @@ func (l *simulatedLoop) drain() {
 			l.now = plan
 			l.sleeps++
 		}
-		l.Step(l.now, Budget)
+		l.Step(l.now)
 		l.now = l.now.Add(time.Microsecond)
 	}
 }
@@ -117,9 +117,9 @@ func TestNoTimerAnywhereInTheHeapLosesItsExactness(t *testing.T) {
 		}
 		// Moving timers that are near files them in the heap, not the lane.
 		l.now = l.now.Add(time.Hour - time.Microsecond)
-		l.Step(l.now, Budget)
+		l.Step(l.now)
 		for i, id := range ids {
-			l.Restart(ResetFromStart, id, time.Hour+time.Duration(i))
+			l.ResetFromStart(id, time.Hour+time.Duration(i))
 		}
 		want := Origin().Add(time.Hour + time.Duration(strict))
 		l.ResetAt(ids[strict], want)

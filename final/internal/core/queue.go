@@ -2,7 +2,6 @@ package core
 
 import (
 	"fmt"
-	"sync/atomic"
 	"time"
 )
 
@@ -10,16 +9,13 @@ import (
 const MaxTimers = 1 << 28
 
 var maxTimers uint32 = MaxTimers // a variable, so that a test can reach it
-var queuesMade atomic.Uint32
 
 // Queue is muduo's TimerQueue. The zero Queue is ready, has no lock and reads no clock.
 type Queue struct {
 	active  slab
-	pending int              // timers that are waiting to run
-	seq     uint64           // the last sequence number given out
-	extras  map[uint32]extra // by slot; made by a Scheduler
-	onEnd   []func()         // left by release, for the Scheduler to call once it has unlocked
-	host    *Scheduler       // lends a pass its lock and its clock; nil for a bare Queue
+	pending int    // timers that are waiting to run
+	seq     uint64 // the last sequence number given out
+	extras  extras
 	pass    pass
 	ordered orderedSet
 }
@@ -32,45 +28,93 @@ func (q *Queue) Add(when Time, interval time.Duration, fn func()) ID {
 		mustInterval(interval)
 		kind |= repeats | hasDelay
 	}
-	return q.add(when.ns, interval, kind, fn)
+	return q.add(when, interval, kind, fn)
 }
 
-// Cancel removes a pending timer, and reports whether there was one.
+// Cancel removes a timer that has yet to run, and reports whether there was one.
 func (q *Queue) Cancel(id ID) bool {
 	n := q.active.find(id)
-	if n == nil || n.state != pending {
+	switch {
+	case n == nil:
+		return false
+	case n.state == pending:
+		q.pending--
+		q.ordered.remove(n)
+	case n.state != dropped:
 		return false
 	}
-	q.pending--
-	q.ordered.remove(n)
-	q.release(id, n)
+	q.end(id.slot, n)
 	return true
 }
 
 // ResetAt moves a timer, and reports whether id was live.
 func (q *Queue) ResetAt(id ID, when Time) bool {
 	n := q.active.find(id)
-	if n == nil {
+	if n == nil || n.state == dropped {
 		return false
 	}
 	n.flags |= exact
-	q.arm(n, when.ns)
+	q.arm(n, when)
 	q.ordered.update(id.slot, n)
 	return true
 }
 
+// reset gives a timer the delay d, which ends at when, and reports whether id was live.
+func (q *Queue) reset(id ID, when Time, d time.Duration) bool {
+	n := q.active.find(id)
+	if n == nil || n.state == dropped {
+		return false
+	}
+	// Comparing the delays first keeps the branch predictable when they are random.
+	isKeepAlive := d == n.delay && when.ns >= n.when
+	n.delay = d
+	n.flags = n.flags&^exact | hasDelay
+	q.arm(n, when)
+	if isKeepAlive {
+		q.ordered.updateLater(id.slot, n)
+	} else {
+		q.ordered.update(id.slot, n)
+	}
+	return true
+}
+
+// delay returns a pending timer's delay, or false if it has none.
+func (q *Queue) delay(id ID) (time.Duration, bool) {
+	n := q.active.find(id)
+	if n == nil || n.state != pending || n.flags&hasDelay == 0 {
+		return 0, false
+	}
+	return n.delay, true
+}
+
+// start returns when a timer's delay began, or false if it has none.
+func (q *Queue) start(id ID) (Time, bool) {
+	n := q.active.find(id)
+	if n == nil || n.flags&hasDelay == 0 {
+		return Time{}, false
+	}
+	return Time{n.when}.Add(-n.delay), true
+}
+
+// isRepeater reports whether id names a pending repeater.
+func (q *Queue) isRepeater(id ID) bool {
+	n := q.active.find(id)
+	return n != nil && n.state == pending && n.flags&repeats != 0
+}
+
 // Deadline returns when a pending timer is due, and whether there is one.
 func (q *Queue) Deadline(id ID) (Time, bool) {
-	if n := q.active.find(id); n != nil && n.state == pending {
-		return Time{n.when}, true
+	n := q.active.find(id)
+	if n == nil || n.state != pending {
+		return Time{}, false
 	}
-	return Time{}, false
+	return Time{n.when}, true
 }
 
 // Next returns a time no later than the earliest deadline.
 func (q *Queue) Next() Time {
 	if q.pending == 0 {
-		return Time{never}
+		return Never()
 	}
 	return Time{q.ordered.earliest()}
 }
@@ -80,22 +124,28 @@ func (q *Queue) Len() int { return q.pending }
 
 // init readies the zero Queue, and does nothing to any other.
 func (q *Queue) init() {
-	if q.ordered.nodes == nil {
-		q.active.queue = max(queuesMade.Add(1), 1) // 0 is the zero ID's.
+	if q.active.queue == 0 {
+		q.active.queue = newQueueNumber()
 		q.ordered.init(&q.active)
 	}
 }
 
-func (q *Queue) full() bool { return q.active.firstFree == 0 && q.active.len >= maxTimers }
+// number returns what all the Queue's IDs have in common.
+func (q *Queue) number() uint32 { return q.active.queue }
+
+// armings returns how often a timer has been added, moved or re-armed.
+func (q *Queue) armings() uint64 { return q.seq }
+
+// setTime lets the Queue file timers by how far off they really are, however
+// long ago its last pass was.
+func (q *Queue) setTime(now Time) { q.ordered.setTime(now.ns) }
+
+func (q *Queue) full() bool { return !q.active.hasFree() && q.active.lastSlot >= maxTimers }
 
 // add makes a pending timer in a free slot, and returns its ID.
-func (q *Queue) add(when uint64, delay time.Duration, kind flags, fn func()) ID {
-	if q.full() {
-		panicFull()
-	} else if q.active.firstFree == 0 {
-		q.init()
-		q.active.grow()
-		q.ordered.wheel.blocks.reserve(len(q.active.pages) * pageSize)
+func (q *Queue) add(when Time, delay time.Duration, kind flags, fn func()) ID {
+	if !q.active.hasFree() {
+		q.grow()
 	}
 	slot, n := q.active.alloc()
 	n.delay, n.flags, n.fn = delay, kind, fn
@@ -104,23 +154,55 @@ func (q *Queue) add(when uint64, delay time.Duration, kind flags, fn func()) ID 
 	return q.active.id(slot, n)
 }
 
-// arm makes a timer pending at when, behind its equals. Update the ordered set next.
-func (q *Queue) arm(n *node, when uint64) {
+func (q *Queue) grow() {
+	if q.full() {
+		panicFull()
+	}
+	q.init()
+	q.active.grow()
+	q.ordered.reserve(q.active.capacity())
+}
+
+// arm makes a timer pending at when, behind its equals. Its caller then updates
+// the ordered set: with that call in here, neither would be inlined.
+func (q *Queue) arm(n *node, when Time) {
+	q.seq++
+	seq := q.seq
 	if n.state != pending {
+		if n.state == excused {
+			seq = n.seq
+		}
 		n.state = pending
 		q.pending++
 	}
-	q.seq++
-	n.when, n.seq = when, q.seq
+	n.when, n.seq = when.ns, seq
 }
 
-// release ends a timer that has left the ordered set.
-func (q *Queue) release(id ID, n *node) {
+// end spends the ID of a timer that has left the ordered set.
+func (q *Queue) end(slot uint32, n *node) {
 	if n.flags&hasExtra != 0 {
-		q.onEnd = q.extras[id.slot].onEnd
-		delete(q.extras, id.slot)
+		q.extras.end(slot)
 	}
-	q.active.release(id.slot, n)
+	q.active.free(slot, n)
+}
+
+// dropAll makes sure that no timer will run or be moved again, and lets go of
+// the callbacks. It keeps the slab, so that Cancel can tell which never ran. The
+// caller must call what it returns: the timers' onEnd functions.
+func (q *Queue) dropAll() []cleanup {
+	for slot := uint32(noSlot + 1); slot <= q.active.lastSlot; slot++ {
+		n := q.active.at(slot)
+		n.fn, n.flags, n.place = nil, 0, nowhere
+		switch n.state {
+		case pending:
+			n.state = dropped
+		case running, excused:
+			q.end(slot, n)
+		}
+	}
+	q.pending = 0
+	q.ordered.init(&q.active)
+	return q.extras.endAll()
 }
 
 func mustCallback(present bool) {

@@ -1,10 +1,9 @@
 package core
 
 import (
-	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
-	"weak"
 )
 
 // Config is what tells one Scheduler from another.
@@ -21,64 +20,38 @@ type Config struct {
 type Scheduler struct {
 	config Config // fixed by Init
 
-	mu      sync.Mutex // guards all below
-	open    bool       // from Init to Close
-	planned bool       // wakeAt came from Plan, not Next
-	wakeAt  uint64     // when the driver will next look; 0 once told to look again (sylar's m_tickled)
-	queue   Queue
+	// These are written with mu held, and read without it.
+	open    atomic.Bool // from Init to Close
+	bubbled atomic.Bool // its clock is that of a testing/synctest bubble: see clock.go
+
+	mu       sync.Mutex // guards all below
+	wakeAt   Time       // when the driver will next look, or awake
+	planned  bool       // wakeAt came from Plan, not Next
+	attended bool       // a driver is sleeping by its clock, or may be
+	waits    waits
+	queue    Queue
+
+	calling  bool    // the driver is in a callback, which the next two describe
+	current  job     // only the driver writes it, but for its name, and so reads it without mu
+	dueSince Time    // when that callback's work began to wait
+	chores   []chore // in the order of their next turns
 }
 
-// Init readies s. It must be called first, and once.
-func (s *Scheduler) Init(c Config) {
-	s.config, s.open, s.wakeAt = c, true, never
-	s.queue.host, s.queue.extras = s, map[uint32]extra{}
-	s.queue.init()
-	schedulers.Store(s.queue.active.queue, weak.Make(s))
-	runtime.AddCleanup(s, func(queue uint32) { schedulers.Delete(queue) }, s.queue.active.queue)
-}
-
-// Now reads the Scheduler's clock.
-func (s *Scheduler) Now() Time {
-	if s.config.Clock != nil {
-		return s.config.Clock()
-	}
-	return Now()
-}
-
-// RunAt schedules fn at when.
-func (s *Scheduler) RunAt(when Time, fn func()) ID { return s.add(when, 0, exact, fn, nil) }
-
-// RunAfter schedules fn after d.
-func (s *Scheduler) RunAfter(d time.Duration, fn func()) ID {
-	d = max(d, minDelay)
-	return s.add(s.Now().Add(d), d, hasDelay, fn, nil)
-}
-
-// RunEvery schedules fn every d. If fn is nil it schedules tick, until that returns false.
-func (s *Scheduler) RunEvery(d time.Duration, fn func(), tick func(missed int) bool) ID {
-	mustInterval(d)
-	return s.add(s.Now().Add(d), d, hasDelay|repeats, fn, tick)
-}
+// awake is wakeAt once the driver has been told to look again, which makes every
+// further wake-up needless. It is sylar's m_tickled.
+var awake = Time{}
 
 // minDelay, 73 years ago, keeps a deadline from saturating: ResetFromStart works back from it.
 const minDelay = -origin / 2
 
-func (s *Scheduler) add(when Time, delay time.Duration, kind flags, fn func(), tick func(int) bool) ID {
-	mustCallback(fn != nil || tick != nil)
-	s.mu.Lock()
-	if open := s.open; !open || s.queue.full() {
-		s.mu.Unlock()
-		if s.MustBeMade(); open {
-			panicFull()
-		}
-		return ID{}
-	}
-	id := s.queue.add(when.ns, delay, kind, fn)
-	if tick != nil {
-		s.queue.setExtra(id, extra{tick: tick})
-	}
-	s.unlockAndWake(when.ns)
-	return id
+// Init readies s. It must be called first, and once.
+func (s *Scheduler) Init(c Config) {
+	s.config = c
+	s.wakeAt = Never()
+	s.waits.forgetFront()
+	s.queue.init()
+	s.open.Store(true)
+	register(s)
 }
 
 // MustBeMade panics if Init was not called.
@@ -88,71 +61,177 @@ func (s *Scheduler) MustBeMade() {
 	}
 }
 
-// Cancel is Queue.Cancel under mu. It wakes nobody, and unlocks by s.unlock, in extra.go.
-func (s *Scheduler) Cancel(id ID) bool {
+// RunAt schedules fn at when.
+func (s *Scheduler) RunAt(when Time, fn func()) ID {
+	mustCallback(fn != nil)
 	s.mu.Lock()
-	ok := s.queue.Cancel(id)
-	s.unlock()
-	return ok
+	s.expect(when)
+	if !s.hasRoom() {
+		return s.unlockAndRefuse()
+	}
+	id := s.queue.add(when, 0, exact, fn)
+	s.unlockAndWake(when)
+	return id
 }
 
-type restart uint8
+// RunAfter schedules fn after d.
+func (s *Scheduler) RunAfter(d time.Duration, fn func()) ID {
+	mustCallback(fn != nil)
+	return s.addAfter(max(d, minDelay), hasDelay, fn, nil)
+}
 
-// The ways to start a timer's delay again, each named for its public method.
-const (
-	Reset          restart = iota // a new delay, from now
-	Refresh                       // the same delay, from now, if the timer is pending
-	ResetFromStart                // a new delay, from when the old one began
-)
+// RunEvery schedules fn every d.
+func (s *Scheduler) RunEvery(d time.Duration, fn func()) ID {
+	mustInterval(d)
+	mustCallback(fn != nil)
+	return s.addAfter(d, hasDelay|repeats, fn, nil)
+}
 
-// Restart moves a timer to a delay of d, or of what it had, and reports whether it could.
-func (s *Scheduler) Restart(how restart, id ID, d time.Duration) bool {
-	var from Time
-	if how != ResetFromStart {
-		from = s.Now()
-	}
+// RunTicks schedules tick every d, until it returns false.
+func (s *Scheduler) RunTicks(d time.Duration, tick func(missed int) bool) ID {
+	mustInterval(d)
+	mustCallback(tick != nil)
+	return s.addAfter(d, hasDelay|repeats, nil, tick)
+}
+
+// addAfter schedules fn or tick, whichever is not nil.
+func (s *Scheduler) addAfter(d time.Duration, kind flags, fn func(), tick func(int) bool) ID {
+	now := s.Now()
+	when := now.Add(d)
 	s.mu.Lock()
-	n := s.queue.active.find(id)
-	switch {
-	case n == nil, how != Reset && n.flags&hasDelay == 0, how == Refresh && n.state != pending:
+	if d < 0 {
+		s.expect(when)
+	}
+	if !s.hasRoom() {
+		return s.unlockAndRefuse()
+	}
+	s.queue.setTime(now)
+	id := s.queue.add(when, d, kind, fn)
+	if tick != nil {
+		s.queue.setTick(id, tick)
+	}
+	s.unlockAndWake(when)
+	return id
+}
+
+func (s *Scheduler) hasRoom() bool { return s.open.Load() && !s.queue.full() }
+
+// unlockAndRefuse returns the zero ID if s was closed, and otherwise panics.
+func (s *Scheduler) unlockAndRefuse() ID {
+	open := s.open.Load()
+	s.mu.Unlock()
+	s.MustBeMade()
+	if open {
+		panicFull()
+	}
+	return ID{}
+}
+
+// Cancel wakes nobody: a driver that wakes too soon only finds nothing to do.
+func (s *Scheduler) Cancel(id ID) bool {
+	s.mu.Lock()
+	cancelled := s.queue.Cancel(id)
+	s.unlock()
+	return cancelled
+}
+
+// Refresh gives a pending timer its delay again, from now.
+func (s *Scheduler) Refresh(id ID) bool {
+	now := s.Now()
+	s.mu.Lock()
+	d, hasDelay := s.queue.delay(id)
+	if !hasDelay {
 		s.mu.Unlock()
 		return false
-	case how == Refresh:
-		d = n.delay
-	case d <= 0 && n.flags&repeats != 0:
-		s.mu.Unlock()
-		mustInterval(d)
-	case how == ResetFromStart:
-		from = Time{n.when}.Add(-n.delay)
 	}
-	n.delay, n.flags = max(d, minDelay), n.flags&^exact|hasDelay
-	s.queue.arm(n, from.Add(n.delay).ns)
-	s.queue.ordered.update(id.slot, n)
-	s.unlockAndWake(n.when)
+	when := now.Add(d)
+	s.queue.reset(id, when, d)
+	s.unlockAndWake(when)
 	return true
+}
+
+// Reset gives a timer a new delay, from now.
+func (s *Scheduler) Reset(id ID, d time.Duration) bool {
+	if d <= 0 {
+		d = s.checkDelay(id, d)
+	}
+	when := s.Now().Add(d)
+	s.mu.Lock()
+	if d < 0 {
+		s.expect(when)
+	}
+	moved := s.queue.reset(id, when, d)
+	s.unlockAndWake(needOf(moved, when))
+	return moved
+}
+
+// ResetFromStart gives a timer a new delay, from when the old one began.
+func (s *Scheduler) ResetFromStart(id ID, d time.Duration) bool {
+	if d <= 0 {
+		d = s.checkDelay(id, d)
+	}
+	s.mu.Lock()
+	start, hasStart := s.queue.start(id)
+	if hasStart && s.expect(start.Add(d)) {
+		start, hasStart = s.queue.start(id) // It may have moved meanwhile.
+	}
+	when := start.Add(d)
+	moved := hasStart && s.queue.reset(id, when, d)
+	s.unlockAndWake(needOf(moved, when))
+	return moved
+}
+
+// checkDelay panics if d, which is not positive, is meant for a repeater.
+// Otherwise it returns the delay to use.
+func (s *Scheduler) checkDelay(id ID, d time.Duration) time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.queue.isRepeater(id) {
+		mustInterval(d)
+	}
+	return max(d, minDelay)
 }
 
 // ResetAt gives a timer a new deadline.
 func (s *Scheduler) ResetAt(id ID, when Time) bool {
 	s.mu.Lock()
-	if s.queue.ResetAt(id, when) {
-		s.unlockAndWake(when.ns)
-		return true
-	}
-	s.mu.Unlock()
-	return false
+	s.expect(when)
+	moved := s.queue.ResetAt(id, when)
+	s.unlockAndWake(needOf(moved, when))
+	return moved
 }
 
-// unlockAndWake releases mu. If when is before wakeAt, or if planned is set and the wheel's
-// nextRefileAt is before wakeAt, it also sets wakeAt to 0 and, once unlocked, calls Wakeup.
-func (s *Scheduler) unlockAndWake(when uint64) {
-	if when >= s.wakeAt && (s.queue.ordered.wheel.nextRefileAt >= s.wakeAt || !s.planned) {
+// needOf returns when a move needs the driver, which is never if it was refused.
+func needOf(moved bool, when Time) Time {
+	if moved {
+		return when
+	}
+	return Never()
+}
+
+// unlockAndWake wakes the driver if it would sleep past when, or past refiling
+// that it would have planned. wakeAt is read and written in the same critical
+// section as the change to the queue, so the driver's look sees both or neither.
+func (s *Scheduler) unlockAndWake(when Time) {
+	if s.planned {
+		when = earlier(when, s.queue.nextRefileAt())
+	}
+	if !when.Before(s.wakeAt) {
 		s.mu.Unlock()
 		return
 	}
-	s.wakeAt = 0
+	s.wakeAt = awake
 	s.mu.Unlock()
 	s.config.Wakeup()
+}
+
+// unlock is for code that may have ended a timer. It also calls that timer's onEnd.
+func (s *Scheduler) unlock() {
+	onEnd := s.queue.takeOnEnd()
+	s.mu.Unlock()
+	if onEnd != nil {
+		onEnd()
+	}
 }
 
 // Deadline is Queue.Deadline.
@@ -169,41 +248,20 @@ func (s *Scheduler) Len() int {
 	return s.queue.Len()
 }
 
-// Next is Queue.Next. An earlier timer, added later, calls Wakeup.
-func (s *Scheduler) Next() Time {
+// Close drops every timer, and makes scheduling return the zero ID. It reports
+// whether s was open.
+func (s *Scheduler) Close() bool {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.wakeAt, s.planned = s.queue.Next().ns, false
-	return Time{s.wakeAt}
-}
-
-// RunExpired runs the timers that are due, and returns how many ran.
-func (s *Scheduler) RunExpired() int { return s.queue.RunExpired(s.Now()) }
-
-// AppendExpired claims the timers that are due, and appends a function to run each.
-func (s *Scheduler) AppendExpired(dst []func()) []func() {
-	s.queue.expire(s.Now().ns, func(current *job) {
-		j := *current
-		*current = job{} // The driver will not be in it.
-		dst = append(dst, func() {
-			s.mu.Lock()
-			defer s.unlock()
-			s.queue.run(&j)
-		})
-		s.queue.yield()
-	})
-	return dst
-}
-
-// Close drops every timer, and makes scheduling return the zero ID.
-func (s *Scheduler) Close() {
-	s.mu.Lock()
-	defer s.unlock()
-	q := &s.queue
-	for _, e := range q.extras {
-		q.onEnd = append(q.onEnd, e.onEnd...)
+	wasOpen := s.open.Swap(false)
+	s.wakeAt = awake
+	s.chores = nil
+	onEnd := s.queue.dropAll()
+	s.unlock()
+	for _, fn := range onEnd {
+		fn()
 	}
-	s.open, s.wakeAt = false, 0
-	q.active, q.ordered, q.pending, q.extras = slab{}, orderedSet{}, 0, nil
-	q.init()
+	return wasOpen
 }
+
+// Closed reports whether Close was called.
+func (s *Scheduler) Closed() bool { return !s.open.Load() }

@@ -5,20 +5,16 @@ import (
 	"time"
 )
 
-// ID names a timer the way muduo's TimerId does: where it is, and a number that
-// proves it is still the same timer.
-type ID struct{ queue, slot, generation uint32 }
-
 // node is one timer, in 48 bytes. Half of all nodes straddle two cache lines, so
 // the fields that are read first stand at both ends, and the two misses overlap.
 type node struct {
 	generation uint32        // how many timers have ended in this slot
-	nextFree   uint32        // in a free slot: the next free slot, plus 1; or 0
+	nextFree   uint32        // in a free slot: the next free one, or noSlot
 	when       uint64        // the deadline
 	delay      time.Duration // the delay or interval, if flags has hasDelay
-	fn         func()        // nil for a ticker, whose callback is in Queue.extras
+	fn         func()        // nil for a ticker, whose callback is in its extra
 	seq        uint64        // breaks ties; replaced by every move and re-arm
-	pos        uint32        // its position in the heap or the wheel
+	pos        uint32        // the orderedSet's own, as is place
 	place      place
 	state      state
 	flags      flags
@@ -27,16 +23,20 @@ type node struct {
 // state is where a timer is in its life. A repeater is re-armed before its
 // callback starts, so it stays pending.
 //
-//	state    Cancel, Refresh  Reset  place                     becomes
-//	free     false            false  nowhere, or left inWheel  pending, by add
-//	pending  true             true   inHeap, inLane, inWheel   running, by claim; free, by Cancel
-//	running  false            true   nowhere                   pending, by Reset; free, by finish
+//	state    Cancel  Refresh  Reset  becomes
+//	free     false   false    false  pending, by add
+//	pending  true    true     true   running, by claim; free, by Cancel; dropped, by dropAll
+//	running  false   false    true   pending, by Reset; free, by finish; excused, by excuse
+//	excused  false   false    true   pending, by Reset; free, by finish
+//	dropped  true    false    false  free, by Cancel
 type state uint8
 
 const (
 	free state = iota
 	pending
 	running
+	excused // running, but only in order to move itself: see Host.Excuse
+	dropped // it will never run, and its first Cancel must still say so
 )
 
 type flags uint8
@@ -48,14 +48,22 @@ const (
 	hasExtra       // it has an entry in Queue.extras
 )
 
-// pageSize is how many nodes the slab grows by. One slice would be copied, under the lock.
-const pageSize = 1024
+const (
+	// pageSize is how many nodes the slab grows by. One slice would be copied, under the lock.
+	pageSize = 1024
+
+	// noSlot ends the free list. No timer is given that slot.
+	noSlot = 0
+
+	// lastGeneration retires a slot. To count on from there would bring old IDs back.
+	lastGeneration = math.MaxUint32
+)
 
 // slab is the active set: it finds a timer by its ID with no search.
 type slab struct {
 	queue     uint32 // in each of its IDs, and in no other slab's
-	len       uint32 // slots 0 to len-1 have been used
-	firstFree uint32 // the free list: the slot that was freed last, plus 1; or 0
+	lastSlot  uint32 // the highest that has been used
+	firstFree uint32 // the slot that was freed last, which is likely to be in the cache
 	pages     []*[pageSize]node
 }
 
@@ -63,39 +71,49 @@ func (s *slab) at(slot uint32) *node { return &s.pages[slot/pageSize][slot%pageS
 
 func (s *slab) id(slot uint32, n *node) ID { return ID{s.queue, slot, n.generation} }
 
-// find returns id's node, or nil unless its queue, slot and generation are all good.
+// find returns id's node, or nil if id is zero, spent or another queue's.
 func (s *slab) find(id ID) *node {
-	if id.queue != s.queue || id.slot >= s.len {
+	if id.queue != s.queue || int(id.slot/pageSize) >= len(s.pages) {
 		return nil
 	}
-	if n := s.at(id.slot); n.generation == id.generation {
-		return n
+	n := s.at(id.slot)
+	if n.generation != id.generation {
+		return nil
 	}
-	return nil
+	return n
 }
 
-// alloc takes the first slot off the free list, and clears nothing. There must be one.
+func (s *slab) hasFree() bool { return s.firstFree != noSlot }
+
+// capacity returns how many timers the pages have room for.
+func (s *slab) capacity() int { return len(s.pages) * pageSize }
+
+// grow gives a slab that has no free slot one more.
+func (s *slab) grow() {
+	s.lastSlot++
+	if int(s.lastSlot) >= s.capacity() {
+		s.pages = append(s.pages, new([pageSize]node))
+	}
+	s.firstFree = s.lastSlot
+}
+
+// alloc takes a free slot. It clears nothing, because the new timer may be able
+// to use the last one's place in the ordered set.
 func (s *slab) alloc() (uint32, *node) {
-	slot := s.firstFree - 1
+	slot := s.firstFree
 	n := s.at(slot)
 	s.firstFree = n.nextFree
 	return slot, n
 }
 
-func (s *slab) grow() {
-	if s.len%pageSize == 0 {
-		s.pages = append(s.pages, new([pageSize]node))
-	}
-	s.len++
-	s.firstFree = s.len
-}
-
-// release sets n's state to free and its fn to nil, raises its generation, and puts the
-// slot first on the free list. At generation MaxUint32 it stays off, so no ID comes back.
-func (s *slab) release(slot uint32, n *node) {
-	n.state, n.fn = free, nil
-	if n.generation++; n.generation < math.MaxUint32 {
-		n.nextFree, s.firstFree = s.firstFree, slot+1
+// free spends the slot's ID, and lets go of its callback.
+func (s *slab) free(slot uint32, n *node) {
+	n.state = free
+	n.fn = nil
+	n.generation++
+	if n.generation != lastGeneration {
+		n.nextFree = s.firstFree
+		s.firstFree = slot
 	}
 }
 

@@ -7,20 +7,69 @@ import (
 	"example.com/timerlab/final/internal/funcname"
 )
 
-// Stats returns the fields of timer.Stats. The timers pay only for counting runs.
-func (s *Scheduler) Stats() (pending int, ran uint64, behind time.Duration, running string) {
-	q, now := &s.queue, s.Now()
+// Stats has the fields of timer.Stats.
+type Stats struct {
+	Pending int
+	Ran     uint64
+	Behind  time.Duration
+	Running string
+}
+
+// Stats reports what the Scheduler is doing.
+func (s *Scheduler) Stats() Stats {
+	now := s.Now()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for range Budget / refileCost {
-		if first, isBlock := q.ordered.first(); isBlock && first.when <= min(now.ns, horizon) {
-			q.ordered.refileFirst() // It may hold only cancelled timers.
+	stats := Stats{Pending: s.queue.Len(), Ran: s.queue.runs()}
+	oldest := earlier(s.waits.since(s.queue.oldestDeadline(now)), s.oldestChore())
+	if s.calling {
+		j := &s.current
+		oldest = earlier(oldest, s.dueSince)
+		stats.Running = cmp.Or(j.name, funcname.Of(j.fn), funcname.Of(j.tick)).String()
+	}
+	stats.Behind = max(now.Sub(oldest), 0)
+	return stats
+}
+
+// waits is how Stats knows how long a timer has waited. One that is set for
+// yesterday has not waited since yesterday, and a node has no room for when it
+// was set. But only the longest wait matters, so one time serves for all.
+type waits struct {
+	floor Time // no pending timer has waited since before this
+	front Time // a timer set for this or later has waited no longer than some other
+}
+
+// since returns when a pending timer with this deadline began to wait.
+func (w *waits) since(deadline Time) Time { return later(deadline, w.floor) }
+
+// passEnded is given the pass's time. Any timer left from before that was set after it.
+func (w *waits) passEnded(at Time) {
+	w.floor = later(w.floor, at)
+	w.forgetFront()
+}
+
+// forgetFront is for when the earliest timer may have gone.
+func (w *waits) forgetFront() { w.front = Never() }
+
+// expect is called with mu held, before a timer is set for a time that may be
+// past. Only a timer that goes ahead of all others needs the clock. Then expect
+// lets go of mu for a moment, and reports true.
+func (s *Scheduler) expect(when Time) (unlocked bool) {
+	return when.Before(s.waits.front) && s.expectFirst(when)
+}
+
+func (s *Scheduler) expectFirst(when Time) (unlocked bool) {
+	if !s.bubbled.Load() { // In a bubble every call reads the clock, to see that it is the right one.
+		s.waits.front = s.queue.Next()
+		if !when.Before(s.waits.front) {
+			return false
 		}
 	}
-	oldest, j := q.Next(), &q.pass.current
-	if j.id != (ID{}) {
-		oldest.ns = min(oldest.ns, j.when)
-	}
-	code := cmp.Or(j.inner, funcname.Of(j.fn), funcname.Of(j.tick))
-	return q.pending, q.pass.runs, max(now.Sub(oldest), 0), code.String()
+	s.mu.Unlock()
+	now := s.Now()
+	s.mu.Lock()
+	s.queue.setTime(now)
+	oldest := s.queue.oldestDeadline(now)
+	s.waits.floor = s.waits.since(earlier(oldest, now))
+	return true
 }

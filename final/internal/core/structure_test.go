@@ -25,7 +25,7 @@ func (h *heap) checkOrder() error {
 func (s *orderedSet) checkHeap(count *int) error {
 	*count = len(s.heap.entries)
 	for i, e := range s.heap.entries {
-		if n := s.nodes.at(e.slot); n.place != inHeap || int(n.pos) != i || n.when != e.when || n.seq != e.seq {
+		if n := s.nodes.at(e.item); n.place != inHeap || int(n.pos) != i || n.when != e.when || n.seq != e.seq {
 			return fmt.Errorf("heap[%d] = %+v disagrees with its node %+v", i, e, *n)
 		}
 	}
@@ -38,8 +38,9 @@ func (s *orderedSet) checkLane(count *int) error {
 		if e.before(entries[max(i-1, 0)]) {
 			return fmt.Errorf("the lane is out of order at %+v", e)
 		}
-		if n := s.nodes.at(e.slot); e.isCurrent(n) {
-			if *count++; n.place != inLane || n.when != e.when {
+		if n := s.nodes.at(e.item); e.isInLane(n) {
+			*count++
+			if n.place != inLane || n.when != e.when {
 				return fmt.Errorf("lane entry %+v disagrees with its node %+v", e, *n)
 			}
 		}
@@ -49,14 +50,14 @@ func (s *orderedSet) checkLane(count *int) error {
 
 func (s *orderedSet) checkWheel(count *int) error {
 	w := &s.wheel
-	inUse := 0
+	inUse := 1 // noBlock
 	for level, h := range w.levels {
 		if level == held && s.holdAfter == never && len(h.entries) > 0 {
 			return errors.New("timers are held between passes")
 		}
 		for pos, key := range h.entries {
-			if k := w.blocks.all[key.slot]; int(k.level) != level || int(k.pos) != pos || k.earliest != key.when {
-				return fmt.Errorf("block %+v disagrees with its key %+v, at %d on level %d", k, key, pos, level)
+			if b := w.blocks.all[key.item]; int(b.level) != level || int(b.heapPos) != pos || b.earliest != key.when {
+				return fmt.Errorf("block %+v disagrees with its key %+v, at %d on level %d", b, key, pos, level)
 			}
 			if err := s.checkBlock(key, count); err != nil {
 				return err
@@ -67,8 +68,8 @@ func (s *orderedSet) checkWheel(count *int) error {
 		}
 		inUse += len(h.entries)
 	}
-	for bucket, b := range w.filling {
-		if b != 0 && (int(w.blocks.all[b-1].bucket) != bucket || slices.Contains(w.blocks.free, b-1)) {
+	for bucket, number := range w.filling {
+		if number != noBlock && (int(w.blocks.all[number].bucket) != bucket || slices.Contains(w.blocks.free, number)) {
 			return fmt.Errorf("bucket %d is filling a block that is not its own", bucket)
 		}
 	}
@@ -76,37 +77,41 @@ func (s *orderedSet) checkWheel(count *int) error {
 		return fmt.Errorf("%d blocks are in use and %d free, of %d", inUse, len(w.blocks.free), len(w.blocks.all))
 	}
 	first, nextRefileAt := w.first, w.nextRefileAt
-	if w.survey(); first != w.first || nextRefileAt != w.nextRefileAt {
+	w.survey()
+	if first != w.first || nextRefileAt != w.nextRefileAt {
 		return fmt.Errorf("the survey was out of date: %+v, %d", first, nextRefileAt)
 	}
 	return nil
 }
 
 func (s *orderedSet) checkBlock(key entry, count *int) error {
-	k, stale := s.wheel.blocks.all[key.slot], uint8(0)
-	for i, slot := range k.slots[:k.len] {
+	b, stale := s.wheel.blocks.all[key.item], uint8(0)
+	for i, slot := range b.slots[:b.len] {
 		n := s.nodes.at(slot)
-		if n.place != inWheel || n.pos != key.slot*blockSize+uint32(i) {
+		if n.place != inWheel || n.pos != position(key.item, i) {
 			stale++
-		} else if *count++; (entry{n.when, n.seq, slot}).before(key) || k.level == held && n.seq <= s.holdAfter {
-			return fmt.Errorf("node %+v does not belong in block %+v, with key %+v", *n, k, key)
+			continue
+		}
+		*count++
+		if (entry{n.when, n.seq, slot}).before(key) || b.level == held && n.seq <= s.holdAfter {
+			return fmt.Errorf("node %+v does not belong in block %+v, with key %+v", *n, b, key)
 		}
 	}
-	if filling := s.wheel.filling[k.bucket] == key.slot+1; stale != k.stale || stale >= compactAt || filling == (k.len == blockSize) {
-		return fmt.Errorf("block %+v has %d stale entries, and filling is %t", k, stale, filling)
+	if filling := s.wheel.filling[b.bucket] == key.item; stale != b.stale || stale >= compactAt || filling == (b.len == blockSize) {
+		return fmt.Errorf("block %+v has %d stale entries, and filling is %t", b, stale, filling)
 	}
 	return nil
 }
 
-// legal is the table in slab.go.
-var legal = map[state][]place{free: {nowhere, inWheel}, pending: {inHeap, inLane, inWheel}, running: {nowhere}}
+// legal is where a node in each state may be.
+var legal = map[state][]place{free: {nowhere, inWheel}, pending: {inHeap, inLane, inWheel}, running: {nowhere}, excused: {nowhere}, dropped: {nowhere}}
 
 // checkSlab counts the nodes in each state against what the containers hold.
 func (q *Queue) checkSlab(entries *[inWheel + 1]int) error {
-	var states [running + 1]int
+	var states [dropped + 1]int
 	var places [inWheel + 1]int
 	extras, chained := 0, 0
-	for slot := range q.active.len {
+	for slot := uint32(noSlot + 1); slot <= q.active.lastSlot; slot++ {
 		n := q.active.at(slot)
 		if !slices.Contains(legal[n.state], n.place) || n.state == free && n.fn != nil {
 			return fmt.Errorf("slot %d is in no valid state: %+v", slot, *n)
@@ -117,12 +122,24 @@ func (q *Queue) checkSlab(entries *[inWheel + 1]int) error {
 		states[n.state]++
 		places[n.place]++
 	}
-	for next := q.active.firstFree; next != 0 && chained <= states[free]; next = q.active.at(next - 1).nextFree {
+	for next := q.active.firstFree; next != noSlot && chained <= states[free]; next = q.active.at(next).nextFree {
 		chained++
 	}
-	if places[nowhere] = 0; places != *entries || states[free] != chained || states[pending] != q.pending || extras != len(q.extras) {
+	places[nowhere] = 0
+	if places != *entries || states[free] != chained || states[pending] != q.pending || extras != q.extras.count() {
 		return fmt.Errorf("the slab has states %v, places %v and %d extras; but %d slots are chained, %d pending, and there are entries %v and %d extras",
-			states, places, extras, chained, q.pending, *entries, len(q.extras))
+			states, places, extras, chained, q.pending, *entries, q.extras.count())
 	}
 	return nil
+}
+
+func (x *extras) count() (n int) {
+	for _, page := range x.pages {
+		for _, e := range page {
+			if e.tick != nil {
+				n++
+			}
+		}
+	}
+	return n
 }

@@ -25,18 +25,25 @@ const (
 	never = math.MaxUint64
 )
 
+// longAgo is the earliest Time that is not the zero Time.
+var longAgo = Time{1}
+
 // Start is when the program started.
 var Start = time.Now()
 
 // Origin returns Start as a Time.
 func Origin() Time { return Time{origin} }
 
+// Never returns the last Time, at which no timer expires.
+func Never() Time { return Time{never} }
+
 // Now reads the monotonic clock alone, at half the cost of time.Now.
 func Now() Time { return Time{origin + uint64(time.Since(Start))} }
 
 // Add returns t+d, saturating. The zero Time stays zero, and no other becomes it.
 func (t Time) Add(d time.Duration) Time {
-	switch back := -uint64(d); {
+	back := -uint64(d)
+	switch {
 	case t.ns == 0:
 		return t
 	case d >= 0:
@@ -44,7 +51,7 @@ func (t Time) Add(d time.Duration) Time {
 	case back < t.ns:
 		return Time{t.ns - back}
 	}
-	return Time{1}
+	return longAgo
 }
 
 // Sub returns t-u, saturating.
@@ -58,8 +65,17 @@ func (t Time) Sub(u Time) time.Duration {
 // Compare returns -1, 0 or +1 as t is before, equal to or after u.
 func (t Time) Compare(u Time) int { return cmp.Compare(t.ns, u.ns) }
 
-// Never reports whether t is too far off for a timer ever to expire at it.
-func (t Time) Never() bool { return t.ns > horizon }
+// Before reports whether t is earlier than u.
+func (t Time) Before(u Time) bool { return t.ns < u.ns }
+
+// IsNever reports whether t is too far off for a timer ever to expire at it.
+func (t Time) IsNever() bool { return t.ns > horizon || bubbleEnd.Before(t) && InBubble() }
+
+// reachable returns t, or the horizon if t is beyond it.
+func (t Time) reachable() Time { return Time{min(t.ns, horizon)} }
+
+func earlier(t, u Time) Time { return Time{min(t.ns, u.ns)} }
+func later(t, u Time) Time   { return Time{max(t.ns, u.ns)} }
 
 func addSaturating(a, b uint64) uint64 {
 	sum, carry := bits.Add64(a, b, 0)

@@ -8,12 +8,13 @@ const (
 	ringSize   = 64 // so a ring covers two buckets of the level above
 	levels     = 9  // enough for all 64 bits
 
-	near = 2 << baseShift // a timer this close to the cursor is not for the wheel
+	near = 2 << baseShift // a timer this close to the cursor is ready to be sorted
 	held = levels         // one more level, for timers that wait for the next pass
 )
 
-// wheel parks far-off timers, unsorted, in buckets that are wider the farther
-// off they are. A timer is filed from 2 to 64 buckets ahead of the cursor:
+// wheel parks timers, unsorted, in buckets that are wider the farther off they
+// are. A timer is filed up to 64 buckets ahead of the cursor, and above level 0
+// at least 2:
 //
 //	            cursor
 //	               ▼
@@ -22,101 +23,141 @@ const (
 //
 // A bucket's timers lie in blocks, and each level keeps its blocks in a heap, by
 // their earliest timers. So the wheel sorts one entry in 64, and reaching a timer
-// means emptying its block, not the crowd that may share its bucket.
+// means emptying its block, not the crowd that may share its bucket. It also
+// means that a cursor in the wrong place costs time, but never order.
 //
 // The bucket just ahead of the cursor is ripe: all that was filed there now fits
 // the level below, so it can be emptied ahead of need.
 type wheel struct {
 	cursor       uint64 // the time that the wheel has reached
-	first        entry  // the earliest block that is not held; its slot is its number
+	first        entry  // the key of the earliest block that is not held
 	nextRefileAt uint64 // when a level that is too crowded to leave until it is due has a ripe bucket
 
 	blocks  blocks
 	levels  [levels + 1]heap
-	filling [(levels + 1) * ringSize]uint32 // by bucket: the block that has room, plus 1
+	filling [(levels + 1) * ringSize]uint32 // by bucket: the block that has room, or noBlock
 }
 
+func (w *wheel) init(cursor uint64) {
+	w.cursor = cursor
+	w.blocks.init()
+	for level := range w.levels {
+		w.levels[level].owner = &w.blocks
+	}
+	w.survey()
+}
+
+// shift returns the log of a bucket's span. The remainder spares the compiler a
+// check for shifts that are too wide.
 func shift(level uint8) uint8 { return (baseShift + level*levelShift) % 64 }
 
 func (w *wheel) isNear(when uint64) bool { return when < w.cursor+near }
 
-// levelFor returns the level for a deadline that is not near. Level 0 is for a distance from the
-// cursor of at least near, level 1 of at least near<<levelShift, and so on. It needs no loop.
+// levelFor returns the lowest level whose ring reaches when.
 func (w *wheel) levelFor(when uint64) uint8 {
-	return uint8(bits.Len64((when-w.cursor)/near)-1) / levelShift
+	if w.isNear(when) {
+		return 0
+	}
+	doublings := bits.Len64((when-w.cursor)/near) - 1
+	return uint8(doublings) / levelShift
 }
 
 // crowded reports whether a level has more blocks than it has buckets.
-func (w *wheel) crowded(level uint8) bool { return len(w.levels[level].entries) > ringSize }
+func (w *wheel) crowded(level uint8) bool { return w.levels[level].len() > ringSize }
 
-// ripensAt returns when a level's first bucket in use is ripe, which if it has none is never.
+// ripensAt returns when a level's first bucket in use is ripe. For an empty level
+// that is beyond any cursor.
 func (w *wheel) ripensAt(level uint8) uint64 {
-	return (max(w.levels[level].first().when>>shift(level), 1) - 1) << shift(level)
+	bucket := w.levels[level].first().when >> shift(level)
+	return (max(bucket, 1) - 1) << shift(level)
 }
 
 // push files a timer on a level, and returns its position.
 func (w *wheel) push(level uint8, e entry) uint32 {
 	bucket := uint16(level)*ringSize + uint16(e.when>>shift(level)%ringSize)
-	if w.filling[bucket] == 0 {
-		b := w.blocks.get()
-		w.blocks.all[b] = block{slots: w.blocks.all[b].slots, bucket: bucket}
-		w.filling[bucket] = b + 1
-		w.link(level, entry{e.when, e.seq, b})
+	number := w.filling[bucket]
+	if number == noBlock {
+		number = w.blocks.get(bucket)
+		w.filling[bucket] = number
+		w.link(level, entry{e.when, e.seq, number})
+	} else if b := w.blocks.at(number); e.when <= b.earliest {
+		w.lower(b.level, entry{e.when, e.seq, number})
 	}
-	b := w.filling[bucket] - 1
-	k := &w.blocks.all[b]
-	if e.when <= k.earliest {
-		w.lower(b, k.level, e)
+	b := w.blocks.at(number)
+	i := int(b.len)
+	b.slots[i] = e.item
+	b.len++
+	if b.len == blockSize {
+		w.filling[bucket] = noBlock
 	}
-	k.slots[k.len%blockSize] = e.slot
-	if k.len++; k.len == blockSize {
-		w.filling[bucket] = 0
-	}
-	return b*blockSize + uint32(k.len-1)
+	return position(number, i)
 }
 
-// lower gives block b the key of e, if that is earlier, on the given level.
-func (w *wheel) lower(b uint32, level uint8, e entry) {
-	k := &w.blocks.all[b]
-	h := &w.levels[k.level]
-	if e.slot = b; level != k.level {
-		h.remove(int(k.pos))
-		w.link(level, e)
-	} else if e.before(h.entries[k.pos]) {
-		k.earliest = e.when
-		h.up(int(k.pos), e)
+// lower gives a block this key, if that is earlier, on the given level.
+func (w *wheel) lower(level uint8, key entry) {
+	b := w.blocks.at(key.item)
+	h := &w.levels[b.level]
+	switch {
+	case level != b.level:
+		w.unlink(key.item)
+		w.link(level, key)
+	case key.before(h.entries[b.heapPos]):
+		b.earliest = key.when
+		h.up(int(b.heapPos), key)
+		w.notice(level, key)
+	}
+}
+
+// link puts a block on a level.
+func (w *wheel) link(level uint8, key entry) {
+	b := w.blocks.at(key.item)
+	b.level = level
+	b.earliest = key.when
+	w.levels[level].push(key)
+	w.notice(level, key)
+}
+
+// unlink takes a block off its level.
+func (w *wheel) unlink(number uint32) {
+	b := w.blocks.at(number)
+	mattered := number == w.first.item || w.crowded(b.level)
+	w.levels[b.level].remove(int(b.heapPos))
+	if mattered {
 		w.survey()
 	}
 }
 
-func (w *wheel) link(level uint8, key entry) {
-	k := &w.blocks.all[key.slot]
-	k.level, k.earliest = level, key.when
-	w.levels[level].push(key)
-	w.survey()
-}
-
-// take frees block b, and returns its entries, which are good until the next push.
-func (w *wheel) take(b uint32) []uint32 {
-	k := &w.blocks.all[b]
-	if w.filling[k.bucket] == b+1 {
-		w.filling[k.bucket] = 0
+// take frees a block, and returns its slots, which are good until the next push.
+func (w *wheel) take(number uint32) []uint32 {
+	b := w.blocks.at(number)
+	if w.filling[b.bucket] == number {
+		w.filling[b.bucket] = noBlock
 	}
-	w.levels[k.level].remove(int(k.pos))
-	w.blocks.free = append(w.blocks.free, b)
-	w.survey()
-	return k.slots[:k.len]
+	w.unlink(number)
+	w.blocks.put(number)
+	return b.slots[:b.len]
 }
 
-// survey brings first and nextRefileAt up to date.
+// notice keeps first and nextRefileAt true when a level has gained a key.
+func (w *wheel) notice(level uint8, key entry) {
+	if level == held {
+		return
+	}
+	if key.before(w.first) {
+		w.first = key
+	}
+	if w.crowded(level) {
+		w.nextRefileAt = min(w.nextRefileAt, w.ripensAt(level))
+	}
+}
+
+// survey works first and nextRefileAt out afresh.
 func (w *wheel) survey() {
-	w.first, w.nextRefileAt = noEntry, never
+	w.first = noEntry
+	w.nextRefileAt = never
 	for level := range uint8(levels) {
-		if h := w.levels[level].entries; len(h) > 0 && h[0].before(w.first) {
-			w.first = h[0]
-		}
-		if w.crowded(level) {
-			w.nextRefileAt = min(w.nextRefileAt, w.ripensAt(level))
+		if h := &w.levels[level]; h.len() > 0 {
+			w.notice(level, h.first())
 		}
 	}
 }

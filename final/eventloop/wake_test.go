@@ -15,7 +15,7 @@ type sleeper struct {
 func (s *sleeper) unpark()  { s.calls += "unpark" }
 func (s *sleeper) unblock() { s.calls += "unblock" }
 
-// Learners write wake. The file's name puts this first, and it needs no Linux.
+// Guarantee 8.
 func TestWakeEndsEachKindOfSleepOnce(t *testing.T) {
 	for state, want := range map[int32]string{woken: "", looking: "", parked: "unpark", blocked: "unblock"} {
 		s := new(sleeper)
