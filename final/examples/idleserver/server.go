@@ -19,7 +19,10 @@ const (
 	maxLine = 1024 // bytes, with the newline
 )
 
-var errIdle = errors.New("idle for too long")
+var (
+	errIdle     = errors.New("idle for too long")
+	errShutdown = errors.New("the server is shutting down")
+)
 
 type server struct {
 	idle, heartbeat time.Duration     // fixed before serve
@@ -38,14 +41,39 @@ func (s *server) newShard(timers timer.Scheduler) shard {
 	return shard{timers, timer.NewIdleSet(timers, s.idle, func(hangUp context.CancelCauseFunc) { hangUp(errIdle) })}
 }
 
-// serve deals clients out to the loops until ctx is done, and waits for them to go.
-func (s *server) serve(ctx context.Context, listener net.Listener) {
-	var shards []shard
-	for _, timers := range s.loops {
-		shards = append(shards, s.newShard(timers))
+// client is one connection.
+type client struct {
+	conn   net.Conn
+	ctx    context.Context // done once it is to be dropped
+	hangUp context.CancelCauseFunc
+	idle   *timer.Idle[context.CancelCauseFunc]
+}
+
+// admit starts a client's timeout. From then on shutDown can find it.
+func (on shard) admit(conn net.Conn) client {
+	ctx, hangUp := context.WithCancelCause(context.Background())
+	return client{conn, ctx, hangUp, on.idle.Add(hangUp)}
+}
+
+// shutDown hangs up on every client. The IdleSet knows them all, so the server
+// needs no list of its own.
+func (on shard) shutDown() {
+	for _, hangUp := range on.idle.StopAll() {
+		hangUp(errShutdown)
 	}
+}
+
+// serve deals clients out to the loops until ctx is done, and then hangs up on
+// them, and waits for them to go.
+func (s *server) serve(ctx context.Context, listener net.Listener) {
 	var clients sync.WaitGroup
 	defer clients.Wait()
+	var shards []shard
+	for _, timers := range s.loops {
+		on := s.newShard(timers)
+		defer on.shutDown()
+		shards = append(shards, on)
+	}
 	context.AfterFunc(ctx, func() { _ = listener.Close() })
 	for {
 		conn, err := listener.Accept()
@@ -58,8 +86,10 @@ func (s *server) serve(ctx context.Context, listener net.Listener) {
 			continue
 		}
 		on := shards[s.served.Add(1)%int64(len(shards))]
+		c := on.admit(conn)
 		clients.Go(func() {
-			switch err := s.handle(ctx, conn, on); {
+			err := s.handle(c, on)
+			switch {
 			case errors.Is(err, errIdle):
 				s.dropped.Add(1)
 			case errors.Is(err, bufio.ErrBufferFull):
@@ -69,17 +99,13 @@ func (s *server) serve(ctx context.Context, listener net.Listener) {
 	}
 }
 
-// handle serves one client, closes conn, and returns the reason.
+// handle serves one client, closes its conn, and returns the reason.
 //
 // Thousands of clients share a loop, so no callback touches conn: a Write to a
 // client that does not read would stop the timers of all the others. Callbacks
 // only signal, and the client's own goroutines do what may block.
-func (s *server) handle(ctx context.Context, conn net.Conn, on shard) error {
-	ctx, hangUp := context.WithCancelCause(ctx)
-	defer hangUp(nil)
-
-	idle := on.idle.Add(hangUp)
-	defer idle.Stop()
+func (s *server) handle(c client, on shard) error {
+	defer c.idle.Stop()
 
 	due := make(chan struct{}, 1)
 	heartbeat := on.timers.RunEvery(s.heartbeat, func() {
@@ -91,12 +117,12 @@ func (s *server) handle(ctx context.Context, conn net.Conn, on shard) error {
 	defer on.timers.Cancel(heartbeat)
 
 	var workers sync.WaitGroup
-	workers.Go(func() { hangUp(echo(conn, func() { idle.Touch() })) })
-	workers.Go(func() { hangUp(beat(ctx, conn, due)) })
-	<-ctx.Done()
-	_ = conn.Close() // This frees a worker that is stuck in Read or Write.
+	workers.Go(func() { c.hangUp(echo(c.conn, func() { c.idle.Touch() })) })
+	workers.Go(func() { c.hangUp(beat(c.ctx, c.conn, due)) })
+	<-c.ctx.Done()
+	_ = c.conn.Close() // This frees a worker that is stuck in Read or Write.
 	workers.Wait()
-	return context.Cause(ctx)
+	return context.Cause(c.ctx)
 }
 
 // echo sends each line back, and then calls progress. A client that does not

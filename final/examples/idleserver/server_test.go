@@ -21,12 +21,13 @@ import (
 // heartbeat and the given timeout. Call it under synctest, where time is exact.
 // A pipe has no buffer, so a client that does not read blocks a Write at once.
 func pipeDialer(t *testing.T, idle time.Duration) (func() (net.Conn, error), *timer.Manager) {
-	s, timers := &server{idle: idle, heartbeat: time.Second}, timer.NewManager()
+	s, timers := &server{idle: idle, heartbeat: time.Second}, timer.NewManager(timer.WithAutoRun())
 	on := s.newShard(timers)
-	go func() { _ = timers.Run(t.Context()) }()
+	t.Cleanup(on.shutDown)
 	return func() (net.Conn, error) {
 		client, conn := net.Pipe()
-		go func() { _ = s.handle(t.Context(), oneWriter{conn, make(chan struct{}, 1)}, on) }()
+		c := on.admit(oneWriter{conn, make(chan struct{}, 1)})
+		go func() { _ = s.handle(c, on) }()
 		return client, nil
 	}, timers
 }
@@ -67,7 +68,8 @@ func TestAnOverlongLineEndsTheConnectionAndItsTimers(t *testing.T) {
 	client, conn := net.Pipe()
 	go func() { _, _ = io.WriteString(client, strings.Repeat("x", maxLine)+"\n") }()
 	s, timers := &server{idle: time.Hour, heartbeat: time.Minute}, timer.NewManager()
-	if err := s.handle(t.Context(), conn, s.newShard(timers)); !errors.Is(err, bufio.ErrBufferFull) || timers.Len() != 0 {
+	on := s.newShard(timers)
+	if err := s.handle(on.admit(conn), on); !errors.Is(err, bufio.ErrBufferFull) || timers.Len() != 0 {
 		t.Errorf("handle = %v, leaving %d timers; want a full buffer, and none", err, timers.Len())
 	}
 }

@@ -34,9 +34,10 @@ type outcome struct {
 // client sends requests over a link that loses them, again and again, until
 // each is answered or out of time. A request costs two timers and no goroutine.
 //
-// It knows neither sockets nor the real clock, so a test can supply both.
+// It is written as a package would be, with no main to drive its timers: they
+// drive themselves. It knows no sockets, so a test can supply the link.
 type client struct {
-	timers timer.Scheduler
+	timers *timer.Manager
 	policy policy
 	send   func(id uint64) // called with mu held: it must not block, or call the client
 
@@ -47,14 +48,16 @@ type client struct {
 }
 
 type request struct {
-	start           timer.Timestamp
-	attempts        int
-	wait            time.Duration
-	deadline, retry timer.ID
-	done            func(outcome)
+	start    timer.Timestamp
+	attempts int
+	wait     time.Duration
+	deadline timer.ID     // set once, so an ID will do
+	retry    *timer.Timer // set again after each attempt
+	done     func(outcome)
 }
 
-func newClient(timers timer.Scheduler, p policy, send func(id uint64)) *client {
+func newClient(p policy, send func(id uint64)) *client {
+	timers := timer.NewManager(timer.WithAutoRun())
 	return &client{timers: timers, policy: p, send: send, pending: map[uint64]*request{}}
 }
 
@@ -68,26 +71,27 @@ func (c *client) do(done func(outcome)) {
 		done(outcome{id: id, err: errClosed})
 		return
 	}
-	// The callbacks take the lock too, so neither runs before its ID is stored.
+	// The callbacks take the lock too, so neither runs before r is complete.
 	defer c.mu.Unlock()
 	r := &request{start: c.timers.Now(), attempts: 1, wait: c.policy.firstWait, done: done}
 	c.pending[id] = r
 	r.deadline = c.timers.RunAt(r.start.Add(c.policy.deadline), func() { c.finish(id, errDeadline) })
-	r.retry = c.timers.RunAfter(c.policy.jitter(r.wait), func() { c.resend(id) })
+	r.retry = timer.NewTimer(c.timers, func() { c.resend(id) })
+	r.retry.Reset(c.policy.jitter(r.wait))
 	c.send(id)
 }
 
-// resend is the retry timer's callback. It moves its own timer, to run again.
+// resend is the retry timer's callback. It sets its own timer again.
 func (c *client) resend(id uint64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	r := c.pending[id]
 	if r == nil {
-		return // The reply came as this callback started, too late for Cancel.
+		return // The reply came as this callback started, too late for Stop.
 	}
 	r.attempts++
 	r.wait = min(2*r.wait, c.policy.maxWait)
-	c.timers.Reset(r.retry, c.policy.jitter(r.wait))
+	r.retry.Reset(c.policy.jitter(r.wait))
 	c.send(id)
 }
 
@@ -104,7 +108,7 @@ func (c *client) finish(id uint64, err error) {
 		return
 	}
 	c.timers.Cancel(r.deadline)
-	c.timers.Cancel(r.retry)
+	r.retry.Stop()
 	r.done(outcome{id, r.attempts, c.timers.Now().Sub(r.start), err})
 }
 

@@ -14,8 +14,6 @@ import (
 	"sync"
 	"syscall"
 	"time"
-
-	"example.com/timerlab/final/timer"
 )
 
 const maxRequests = 10_000
@@ -54,8 +52,7 @@ func run(ctx context.Context, n int, loss float64, deadline time.Duration, repor
 	if err != nil {
 		return err
 	}
-	timers := timer.NewManager()
-	c := newClient(timers, policy{
+	c := newClient(policy{
 		deadline:  deadline,
 		firstWait: 50 * time.Millisecond,
 		maxWait:   400 * time.Millisecond,
@@ -67,7 +64,6 @@ func run(ctx context.Context, n int, loss float64, deadline time.Duration, repor
 	context.AfterFunc(ctx, c.close)
 	var workers sync.WaitGroup
 	var sendErr, receiveErr error
-	workers.Go(func() { defer stop(); _ = timers.Run(ctx) }) // Its error is ctx's.
 	workers.Go(func() { defer stop(); sendErr = link.transmit(ctx) })
 	workers.Go(func() { defer stop(); receiveErr = link.receive(c.reply) })
 
