@@ -1,6 +1,8 @@
 // Soak runs seeded, mixed timer operations from several goroutines against a
 // real Loop, or a Manager where there is no Loop. It fails if a timer or a
 // member of an IdleSet is lost, doubled or early, or if memory or descriptors grow.
+// Then it checks that no backlog grows on a saturated Loop, or under a driver with
+// a fixed rate.
 //
 //	go run ./final/soak [-ops N] [-goroutines N] [-timers N] [-seed N]
 package main

@@ -58,7 +58,10 @@ func soak(ctx context.Context, c config, open func() (timer.Runner, error), out 
 	if err := t.eventually(func() error { _, err := sameDescriptors(before); return err }); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(out, "PASS: no timer lost, doubled or early; memory and descriptors flat")
+	if err := keepUp(ctx, c, open, out); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(out, "PASS: no timer lost, doubled or early; memory, descriptors and backlogs flat")
 	return err
 }
 
@@ -133,7 +136,8 @@ func (t *trial) await(what string, send func(arrive func())) {
 	ctx, arrive := context.WithTimeout(t.ctx, t.patience)
 	defer arrive()
 	send(arrive)
-	if <-ctx.Done(); errors.Is(ctx.Err(), context.DeadlineExceeded) {
+	<-ctx.Done()
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		t.fail(fmt.Errorf("hang: a checkpoint's %s did not run in %v", what, t.patience))
 	}
 }

@@ -37,7 +37,7 @@ func TestATinySoakPasses(t *testing.T) {
 			status, stdout, stderr := try(t.Context(), open, tiny...)
 			check.Equal(t, "errors", "", stderr)
 			check.Equal(t, "status", 0, status)
-			matches(t, `100% +20003 +[1-9]\d{2,} .*\nPASS`, stdout)
+			matches(t, `100% +20003 +[1-9]\d{2,} .*\n(.*\n)+PASS`, stdout)
 		})
 	}
 }
