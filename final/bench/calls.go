@@ -37,10 +37,7 @@ var calls = []call{
 		func(s *scheduled, in script) func(int) {
 			now := s.Now()
 			return func(i int) { s.Cancel(s.RunAt(now.Add(in.delays[i]), nothing)) }
-		},
-		func(_ runtimeTimers, in script) func(int) {
-			return func(i int) { time.AfterFunc(in.delays[i], nothing).Stop() }
-		}},
+		}, afterFuncAndStop},
 	{"RunEvery, Cancel",
 		func(s *scheduled, in script) func(int) {
 			return func(i int) { s.Cancel(s.RunEvery(in.delays[i], nothing)) }
@@ -74,18 +71,6 @@ var calls = []call{
 		func(runtimeTimers, script) func(int) {
 			return func(i int) { time.AfterFunc(time.Minute, func() { drop(uint32(i)) }).Stop() }
 		}},
-	{"Calendar.RunAt, Cancel",
-		func(s *scheduled, in script) func(int) {
-			calendar, today := timer.NewCalendar(s.Scheduler, time.Now), time.Now().Round(0)
-			for _, d := range in.delays[:in.timers] {
-				calendar.RunAt(today.Add(d), nothing)
-			}
-			return func(i int) { calendar.Cancel(calendar.RunAt(today.Add(in.delays[i]), nothing)) }
-		},
-		func(_ runtimeTimers, in script) func(int) {
-			today := time.Now().Round(0)
-			return func(i int) { time.AfterFunc(time.Until(today.Add(in.delays[i])), nothing).Stop() }
-		}},
 	{"Now",
 		func(s *scheduled, _ script) func(int) { return func(int) { s.Now() } },
 		func(runtimeTimers, script) func(int) { return func(int) { _ = time.Now() } }},
@@ -98,6 +83,10 @@ var calls = []call{
 		return func(int) { loop.Stats() }
 	}, nil},
 	{"Len", func(s *scheduled, _ script) func(int) { return func(int) { s.Len() } }, nil},
+}
+
+func afterFuncAndStop(_ runtimeTimers, in script) func(int) {
+	return func(i int) { time.AfterFunc(in.delays[i], nothing).Stop() }
 }
 
 func newTicker(_ runtimeTimers, in script) func(int) {

@@ -32,6 +32,8 @@ const (
 	nameTime    = "package time"
 	nameLoop    = "Loop"
 	nameManager = "Manager"
+	nameAuto    = "WithAutoRun"
+	nameTimer   = "Timer"
 	nameQueue   = "Queue"
 	nameLibev   = "libev"
 	nameList    = "step 04 list"
@@ -53,6 +55,8 @@ var libraries = map[string]func(n int) timers{
 	nameLoop:    func(n int) timers { return newScheduled(runningLoop(), n) },
 	nameSpin:    func(n int) timers { return newScheduled(runningLoop(eventloop.WithSpin(100*time.Microsecond)), n) },
 	nameManager: func(n int) timers { return newScheduled(runningManager(), n) },
+	nameAuto:    func(n int) timers { return newScheduled(timer.NewManager(timer.WithAutoRun()), n) },
+	nameTimer:   func(n int) timers { return reusable{runningLoop(), make([]*timer.Timer, n)} },
 	nameQueue:   func(n int) timers { return newQueued(n) },
 	nameList:    newList,
 	nameTree:    newTree,
@@ -83,6 +87,24 @@ func (s *scheduled) move(i uint32, d time.Duration)           { s.Reset(s.ids[i]
 func (s *scheduled) replace(i uint32, d time.Duration) {
 	s.Cancel(s.ids[i])
 	s.ids[i] = s.RunAfter(d, nothing)
+}
+
+// reusable keeps each Timer for life.
+type reusable struct {
+	s      timer.Scheduler
+	timers []*timer.Timer
+}
+
+func (r reusable) add(i uint32, d time.Duration, fn func()) {
+	r.timers[i] = timer.NewTimer(r.s, fn)
+	r.timers[i].Reset(d)
+}
+
+func (r reusable) move(i uint32, d time.Duration) { r.timers[i].Reset(d) }
+
+func (r reusable) replace(i uint32, d time.Duration) {
+	r.timers[i].Stop()
+	r.timers[i].Reset(d)
 }
 
 // runningLoop returns a loop that runs until the sample's process ends.

@@ -29,6 +29,9 @@ var keepers = map[string]func(n int, timeout time.Duration) keeper{
 	nameReset: func(n int, timeout time.Duration) keeper {
 		return &loopKeeper{runningLoop(), timeout, make([]timer.ID, n)}
 	},
+	nameTimer: func(n int, timeout time.Duration) keeper {
+		return &timerKeeper{runningLoop(), timeout, make([]*timer.Timer, n)}
+	},
 	nameTime: func(n int, timeout time.Duration) keeper { return &timeKeeper{timeout, make([]*time.Timer, n)} },
 	nameSeen: func(n int, timeout time.Duration) keeper {
 		return &seenKeeper{timeout, time.Now(), make([]*seenClient, n)}
@@ -61,6 +64,19 @@ func (k *loopKeeper) touch(i uint32) {
 		k.add(i)
 	}
 }
+
+type timerKeeper struct {
+	s       timer.Scheduler
+	timeout time.Duration
+	timers  []*timer.Timer
+}
+
+func (k *timerKeeper) add(i uint32) {
+	k.timers[i] = timer.NewTimer(k.s, func() { drop(i) })
+	k.touch(i)
+}
+
+func (k *timerKeeper) touch(i uint32) { k.timers[i].Reset(k.timeout) }
 
 type timeKeeper struct {
 	timeout time.Duration
@@ -139,7 +155,8 @@ func steady(name string, n int, timeout time.Duration) []float64 {
 	for b := range bursts {
 		for range burst {
 			k.touch(uint32(order[next]))
-			if next++; next == n {
+			next++
+			if next == n {
 				next = 0
 			}
 		}

@@ -87,7 +87,8 @@ func run() (err error) {
 				continue
 			}
 			if c.without != nil {
-				if j.program, err = c.without.build(scratch); err != nil {
+				j.program, err = c.without.build(scratch)
+				if err != nil {
 					return err
 				}
 			}
@@ -108,7 +109,6 @@ func run() (err error) {
 			fmt.Printf("## %s\n\n%s\n", t.name, text)
 		}
 	}
-	fmt.Printf("## targets\n\n%s", targetTable(r))
 	if *docs == "" {
 		return nil
 	}

@@ -16,11 +16,11 @@ import (
 type part struct{ name, file, old, new string }
 
 var (
-	wheel   = &part{"wheel", "internal/core/wheel.go", "when < w.cursor+near", "true"}
+	wheel   = &part{"wheel", "internal/core/ordered.go", "s.wheel.isNear(e.when) && s.heap.len() < smallHeap", "true"}
 	leaving = &part{"leaving it in place", "internal/core/ordered.go", "n.place != inWheel || n.when < s.wheel.blocks.all[n.pos/blockSize].earliest", "true"}
-	lane    = &part{"lane", "internal/core/ordered.go", "s.lane.insert(e)", "false"}
+	lane    = &part{"lane", "internal/core/ordered.go", "s.lane.accepts(e)", "false"}
 	slack   = &part{"slack", "eventloop/loop.go", "Slack: l.spin == 0", "Slack: false"}
-	parking = &part{"parking", "eventloop/sleep.go", "wait < shortSleep && now.Compare(l.blockUntil) < 0", "wait < shortSleep || true"}
+	parking = &part{"parking", "eventloop/sleep.go", "wait < shortSleep && now.Before(l.blockUntil)", "wait < shortSleep || true"}
 	blocked = &part{"blocking", "eventloop/sleep.go", "now.Sub(alarm) > tooLate", "false"}
 )
 

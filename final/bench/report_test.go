@@ -18,26 +18,14 @@ func TestASummaryIsTheMedianAndHalfTheInterquartileRange(t *testing.T) {
 	}
 }
 
-func TestATargetIsMetOnlyAtItsRatio(t *testing.T) {
-	for theirs, want := range map[float64]string{34: "**no** |\n", 35: "yes |\n"} {
-		got := targetTable(results{key("churn", "1,000", nameLoop): {{10}}, key("churn", "1,000", nameTime): {{theirs}}})
-		if !strings.HasSuffix(got, want) {
-			t.Errorf("10 ns against %v should end in %q:\n%s", theirs, want, got)
-		}
-	}
-}
-
-// The figures are made up: this is about the names that join tables, targets,
+// The figures are made up: this is about the names that join tables,
 // charts and the page.
-func TestEveryTableTargetAndChartReachesThePage(t *testing.T) {
+func TestEveryTableAndChartReachesThePage(t *testing.T) {
 	tables, r := allTables(), results{}
 	for _, table := range tables {
 		for i, c := range table.cells {
 			r[key(table.name, c.row, c.entrant)] = [][]float64{{float64(1 + i), float64(2 + i)}}
 		}
-	}
-	if rows := strings.Count(targetTable(r), "\n") - 2; rows != len(targets) {
-		t.Errorf("%d of %d targets name a cell", rows, len(targets))
 	}
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("../docs")); err != nil {

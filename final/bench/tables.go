@@ -77,7 +77,7 @@ func allTables() []*table {
 	return []*table{
 		keepAliveTable(),
 		steadyTable(),
-		newTable("members", "bytes").bySize(keeperMemory, []int{million}, nameIdle, nameReset, nameTime, nameSeen),
+		newTable("members", "bytes").bySize(keeperMemory, []int{million}, nameIdle, nameTimer, nameReset, nameTime, nameSeen),
 		echoTable(),
 		latenessTable(),
 		newTable("beat", "µs").bySize(beat, []int{million}, nameLoop, nameManager, nameTime),
@@ -85,14 +85,15 @@ func allTables() []*table {
 			bySize(churn, ends, nameSylar).
 			byPattern(churn, nameLoop, nameTime, nameQueue, nameLibev),
 		newTable("contended", "ns").bySize(churnTwice, ends, nameLoop, nameTime),
-		newTable("move", "ns").bySize(move, sizes, nameLoop, nameTime, nameQueue, nameLibev).
+		newTable("move", "ns").bySize(move, sizes, nameLoop, nameTimer, nameTime, nameQueue, nameLibev).
 			byPattern(move, nameQueue, nameLibev),
 		newTable("expire", "ns").bySize(expire, sizes, nameQueue, nameLibev, nameList, nameTree).
 			bySize(expire, ends, nameSylar).
 			byPattern(expire, nameQueue, nameLibev),
-		newTable("lifetime", "CPU ns").bySize(lifetime, []int{10 * thousand, million}, nameLoop, nameManager, nameTime),
+		newTable("lifetime", "CPU ns").bySize(lifetime, []int{10 * thousand, million}, nameLoop, nameTimer, nameManager, nameAuto, nameTime),
 		newTable("memory", "bytes", "allocations").bySize(memory, ends, nameLoop, nameTime, nameTree),
 		callsTable(),
+		crowdCallsTable(),
 		tasksTable(),
 		partsTable(),
 	}
@@ -112,12 +113,12 @@ func keepAliveTable() *table {
 	t := newTable("keepalive", "ns")
 	few, many := crowd{thousand, 10 * time.Second}, crowd{million, 10 * time.Second}
 	for _, c := range []crowd{few, {30 * thousand, 2 * time.Second}, {250 * thousand, 45 * time.Second}, many} {
-		for _, name := range []string{nameIdle, nameReset, nameTime, nameSeen, nameLibev} {
+		for _, name := range []string{nameIdle, nameTimer, nameReset, nameTime, nameSeen, nameLibev} {
 			t.add(c.String(), name, func() []float64 { return keepAlive(name, size(c.clients), c.timeout, 1) })
 		}
 	}
 	for _, c := range []crowd{few, many} {
-		for _, name := range []string{nameIdle, nameReset, nameTime, nameSeen} {
+		for _, name := range []string{nameIdle, nameTimer, nameReset, nameTime, nameSeen} {
 			t.add(c.String()+twice, name, func() []float64 { return keepAlive(name, size(c.clients), c.timeout, 2) })
 		}
 	}
@@ -127,7 +128,7 @@ func keepAliveTable() *table {
 func steadyTable() *table {
 	t := newTable("steady", "CPU ns")
 	for _, c := range []crowd{{20 * thousand, 200 * time.Millisecond}, {500 * thousand, time.Second}} {
-		for _, name := range []string{nameIdle, nameReset, nameTime, nameSeen} {
+		for _, name := range []string{nameIdle, nameTimer, nameReset, nameTime, nameSeen} {
 			t.add(c.String(), name, func() []float64 { return steady(name, size(c.clients), c.timeout) })
 		}
 	}
@@ -165,6 +166,21 @@ func callsTable() *table {
 	t.add(runs, nameManager, func() []float64 { return tickManager(size(n), (*timer.Manager).RunExpired) })
 	t.add(runs, nameQueue, func() []float64 { return tickQueue(size(n)) })
 	t.add(handsOff, nameManager, func() []float64 { return tickManager(size(n), handOff()) })
+	return t
+}
+
+// crowdCallsTable times the calls whose cost depends on how many there are.
+func crowdCallsTable() *table {
+	t := newTable("crowds", "ns")
+	for _, n := range []int{300, 300 * thousand} {
+		for _, name := range []string{nameLoop, nameTime} {
+			for _, c := range crowdCalls {
+				t.add(c.name+"; "+count(n), name, func() []float64 { return c.measure(name, size(n)) })
+			}
+			t.add("StopAll, a member; "+count(n), name, func() []float64 { return stopAll(name, size(n)) })
+		}
+		t.add("a run of a Daily series; "+count(n), nameManager, func() []float64 { return runSeries(size(n)) })
+	}
 	return t
 }
 
