@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"runtime"
 	"sync"
 	"testing"
 
@@ -8,7 +9,7 @@ import (
 )
 
 // deep calls f with many frames on the stack. runtime.Stack, and so goroutineID,
-// then takes so long that another goroutine gets a turn meanwhile.
+// then takes so long that the goroutine is preempted as soon as that returns.
 func deep(frames int, f func()) {
 	if frames == 0 {
 		f()
@@ -26,19 +27,21 @@ func TestOfTwoGoroutinesThatCallLoopAtOnceOneIsRefused(t *testing.T) {
 		events <- "is inside"
 		<-leave
 	})
-	var ready, loops sync.WaitGroup
-	ready.Add(2)
-	for range 2 {
-		loops.Go(func() {
-			deep(50_000, func() {
-				ready.Done()
-				ready.Wait()
-				if l.Loop() != nil {
-					events <- "is refused"
-				}
-			})
-		})
+	enter := func() {
+		if l.Loop() != nil {
+			events <- "is refused"
+		}
 	}
+	// With one thread, the second call runs when the first is preempted.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	var loops sync.WaitGroup
+	loops.Go(func() {
+		deep(500_000, func() {
+			runtime.Gosched() // for a whole new time slice
+			loops.Go(enter)
+			enter()
+		})
+	})
 	if check.Receive(t, "a Loop to start", events) == check.Receive(t, "the other Loop to be refused", events) {
 		t.Fatal("Two goroutines are inside Loop.\nThe rule: owner is tested and set in one atomic step, by CompareAndSwap.")
 	}
