@@ -114,7 +114,7 @@ var (
 
 // isPointsRow tells Canvas's row of maximums from a student's, whatever that says.
 func (b *Book) isPointsRow(r row) bool {
-	return r.cell(b.find(b.id)) == "" && slices.ContainsFunc(r.cells, func(cell string) bool { return fold(cell) == "pointspossible" })
+	return r.cell(b.find(b.id)) == "" && slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Contains(fold(cell), "pointspossible") })
 }
 
 // subtitle matches the end of "HW 1: Timers" and "HW 1 - Timers".
