@@ -99,10 +99,9 @@ func (c *Course) Handout(a Assignment) (t Tree, leftOut []string, err error) {
 	}
 	slices.Sort(leftOut)
 
-	// With a go.work of its own, a module is not captured by one in a folder above.
 	for p, mod := range all {
 		if work := path.Join(path.Dir(p), "go.work"); path.Base(p) == "go.mod" && t[p] != nil && t[work] == nil {
-			t[work] = []byte(string(goLine.Find(mod)) + "\n\nuse .\n")
+			t[work] = GoWork(mod)
 		}
 	}
 	t[assignmentFile] = a.encode()
@@ -139,6 +138,9 @@ func (c *Course) survey() (secrets map[string]bool, needed sums) {
 }
 
 var goLine = regexp.MustCompile(`(?m)^go \S+`)
+
+// GoWork returns a go.work that keeps one in a folder above from capturing a module.
+func GoWork(mod []byte) []byte { return fmt.Appendf(nil, "%s\n\nuse .\n", goLine.Find(mod)) }
 
 // handOut puts the exercise's own files in t, and takes out of all those that no
 // mention may bring in.

@@ -16,8 +16,10 @@ import (
 	"example.com/timerlab/exercises/internal/gosrc"
 )
 
+// RecordFile is at the root of every workspace.
+const RecordFile = ".workspace.json"
+
 const (
-	recordFile  = ".workspace.json"
 	scratchFile = ".workspace.new" // a file that is being written
 	savedDir    = "_saved"         // the go command passes over it
 	format      = 3                // upgrade.go opens format 1, and library.go format 2
@@ -26,7 +28,7 @@ const (
 	yours = "yours"
 )
 
-// A folder is a workspace on disk. Its exported fields are what recordFile holds.
+// A folder is a workspace on disk. Its exported fields are what RecordFile holds.
 type folder struct {
 	dir string
 
@@ -41,10 +43,10 @@ type folder struct {
 // open reads dir's record, if it has one.
 func open(dir string) (*folder, error) {
 	f := &folder{dir: filepath.Clean(dir)}
-	data, err := os.ReadFile(f.path(recordFile))
+	data, err := os.ReadFile(f.path(RecordFile))
 	if err == nil {
 		if err := json.Unmarshal(gosrc.Clean(data), f); err != nil {
-			return nil, fmt.Errorf("%s is damaged (%w): start a new workspace, and copy your packages into it", f.path(recordFile), err)
+			return nil, fmt.Errorf("%s is damaged (%w): start a new workspace, and copy your packages into it", f.path(RecordFile), err)
 		}
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -64,7 +66,7 @@ func (f *folder) record() error {
 	if err != nil {
 		return err
 	}
-	return f.write(recordFile, append(data, '\n'))
+	return f.write(RecordFile, append(data, '\n'))
 }
 
 func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
@@ -87,6 +89,13 @@ func (f *folder) write(name string, data []byte) error {
 
 // sum identifies a file's text, whatever its line endings.
 func sum(data []byte) string { return fmt.Sprintf("%.12x", sha256.Sum256(gosrc.Clean(data))) }
+
+// Given reports whether, by the text of a workspace's RecordFile, one of its files
+// arrived finished and has not been edited.
+func Given(record []byte, name string, src []byte) bool {
+	var f folder
+	return json.Unmarshal(gosrc.Clean(record), &f) == nil && f.Files[name] == sum(src)
+}
 
 // holds reports whether a file is there, and has this sum.
 func (f *folder) holds(name, want string) bool {

@@ -48,7 +48,7 @@ func given(c *catalog.Course, steps []Step) (catalog.Tree, error) {
 		return nil, err
 	}
 	files["README.md"] = []byte(readme)
-	files["go.work"] = goWork(files["go.mod"])
+	files["go.work"] = catalog.GoWork(files["go.mod"])
 	unlink(files)
 	return files, nil
 }
@@ -104,11 +104,6 @@ func addPackages(c *catalog.Course, files catalog.Tree, dirs []string) error {
 	}
 	return nil
 }
-
-var goLine = regexp.MustCompile(`(?m)^go \S+`)
-
-// goWork returns a go.work that keeps one in a folder above from capturing a module.
-func goWork(mod []byte) []byte { return fmt.Appendf(nil, "%s\n\nuse .\n", goLine.Find(mod)) }
 
 // codeOrLink matches code too, so that nothing inside it is taken for a link.
 var codeOrLink = regexp.MustCompile("(?s:```.*?```)|`[^`]*`|" + `\[([^][]*)\]\(([^):#\s]+)(?:#[^)]*)?\)`)

@@ -28,7 +28,7 @@ func (w *Workspace) retireLibrary() error {
 	if err != nil {
 		return err
 	}
-	old["go.work"] = goWork(old["go.mod"])
+	old["go.work"] = catalog.GoWork(old["go.mod"])
 	saved, err := w.save(old)
 	if err != nil {
 		return err

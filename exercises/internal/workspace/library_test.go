@@ -45,7 +45,7 @@ func format2(t *testing.T) *rig {
 	r.write("final/internal/core/my_test.go", "my test")
 	record, err := json.Marshal(f)
 	check.OK(t, err)
-	r.write(recordFile, string(record))
+	r.write(RecordFile, string(record))
 	return r
 }
 

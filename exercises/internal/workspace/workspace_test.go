@@ -164,8 +164,8 @@ func TestSkippingSavesWhatWasTypedAndDeletingStartsAgain(t *testing.T) {
 func TestARefusalWritesNothing(t *testing.T) {
 	for want, tc := range map[string]struct{ file, text, step, skip string }{
 		"is not empty":                        {"go.mod", "module other\n", "step05", "tree"},
-		"is damaged":                          {recordFile, "{", "step05", "tree"},
-		"newer course":                        {recordFile, `{"format": 4}`, "step05", "tree"},
+		"is damaged":                          {RecordFile, "{", "step05", "tree"},
+		"newer course":                        {RecordFile, `{"format": 4}`, "step05", "tree"},
 		`no step "step40"`:                    {".git/HEAD", "", "step40", "tree"},
 		`no package "tre"; it has aset, tree`: {".git/HEAD", "", "step05", "tre"},
 	} {
