@@ -17,7 +17,7 @@ import (
 
 // testdata/release-1 is a class of the first release, whose grader gave nothing
 // to untouched.zip and full marks to every answer in the other zips.
-func TestEndToEndAnswersOfTheFirstReleaseKeepTheirMarks(t *testing.T) {
+func TestEndToEndAnswersOfTheFirstReleaseAreGradedWhole(t *testing.T) {
 	c, class := realCourse(t), t.TempDir()
 	check.OK(t, os.CopyFS(class, os.DirFS("testdata/release-1")))
 
@@ -36,8 +36,11 @@ func TestEndToEndAnswersOfTheFirstReleaseKeepTheirMarks(t *testing.T) {
 		check.Equal(t, name+" is untouched", true, untouched)
 		names = append(names, e.Name)
 	}
+	// Their answers to 02c, 05b and 09b are tests that check too much or too little.
+	full := func(exercises int) string { return strings.Repeat("100,", exercises) }
+	right := full(4) + "60," + full(6) + "85.7," + full(9) + "80," + full(4)
 	toy.Contains(t, tool(t, c.Root, exitOK, append([]string{"grade", "-format", "csv", class}, names...)...),
-		"solved,"+strings.Repeat("100,", 26), "other-designs,"+strings.Repeat("100,", 26),
+		"solved,"+right, "other-designs,"+right,
 		"untouched,"+strings.Repeat("0,", 26), "upgraded,"+strings.Repeat("0,", 23)+"100,")
 }
 

@@ -134,6 +134,7 @@ func TestEndToEndATermOnGradescope(t *testing.T) {
 		return strings.HasPrefix(name, "step") || strings.HasPrefix(name, "final/")
 	})
 	toy.AddSteps(t, c)
+	toy.Write(t, c.Path("step04-toy/high/hidden_test.go"), []byte("package high\nimport \"testing\"\nfunc TestHidden(t *testing.T) { if Quadruple(7) != 28 { t.Fail() } }"))
 	check.OK(t, course.Overwrite(c.Root)) // the autograder builds the tool
 
 	hw, student, home := filepath.Join(t.TempDir(), "hw1"), t.TempDir(), t.TempDir()
@@ -177,7 +178,7 @@ func TestEndToEndATermOnGradescope(t *testing.T) {
 	for _, test := range results.Tests {
 		got = append(got, fmt.Sprint(test.Name, " ", test.Score, "/", test.Max, " ", test.Visibility))
 	}
-	check.Equal(t, "results", "21, 01a-absolute 15/30 visible, 02a-second 0/10 after_published, lab04 6/8 visible", strings.Join(got, ", "))
+	check.Equal(t, "results", "21.4, 01a-absolute 15/30 visible, 02a-second 0/10 after_published, lab04 6.4/8 after_published", strings.Join(got, ", "))
 	toy.Contains(t, results.Tests[0].Output, "Abs(-1) is -1, want 1")
 	toy.Contains(t, results.Tests[1].Output, "panic: open ")
 }

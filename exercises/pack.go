@@ -29,7 +29,7 @@ func (a *app) pack(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	items, err := a.packable(ctx, assignments)
+	items, err := a.packable(ctx)
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ type item struct {
 	toStart  string
 }
 
-func (a *app) packable(ctx context.Context, assignments []catalog.Assignment) (items []item, err error) {
+func (a *app) packable(ctx context.Context) (items []item, err error) {
 	for _, name := range a.course.Names {
 		e, err := a.course.One(name)
 		if err != nil {
@@ -90,10 +90,9 @@ func (a *app) packable(ctx context.Context, assignments []catalog.Assignment) (i
 	labs, err := lab.All(a.course)
 	for _, l := range labs {
 		w := a.workOn(l)
-		set := slices.ContainsFunc(assignments, func(a catalog.Assignment) bool { return a.Has(l.Name) })
 		if w.lost != nil && a.course.Assignment.Has(l.Name) {
 			return nil, w.lost
-		} else if w.lost != nil && set {
+		} else if w.lost != nil {
 			a.out.Printf("Left out: %v\n", w.lost)
 		}
 		items = append(items, item{l.Name, w.answer, func() string {
