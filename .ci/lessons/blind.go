@@ -52,7 +52,8 @@ func (c *checker) checkBlind(p *page) {
 func foldsToTheEnd(lines []string) bool {
 	depth := 0
 	for i, line := range lines {
-		if depth += strings.Count(line, "<details>") - strings.Count(line, "</details>"); depth <= 0 {
+		depth += strings.Count(line, "<details>") - strings.Count(line, "</details>")
+		if depth <= 0 {
 			return isBlank(strings.Join(lines[i+1:], ""))
 		}
 	}

@@ -49,7 +49,8 @@ func (c *checker) editOf(p *page, m marker) (*edit, error) {
 	}
 	line := &src.lines[first+i]
 	diff := []string{"- " + strings.TrimSpace(*line)}
-	if *line = strings.Replace(*line, m.options["old"], m.options["new"], 1); !isBlank(*line) {
+	*line = strings.Replace(*line, m.options["old"], m.options["new"], 1)
+	if !isBlank(*line) {
 		diff = append(diff, "+ "+strings.TrimSpace(*line))
 	}
 	return &edit{name, src.lines, diff, base}, nil

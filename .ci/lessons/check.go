@@ -86,7 +86,8 @@ func (c *checker) regenerate(p *page) string {
 			continue
 		}
 		have := p.lines[m.line+1 : m.end]
-		if want = indent(want, m.indent); !slices.Equal(have, want) {
+		want = indent(want, m.indent)
+		if !slices.Equal(have, want) {
 			p.errorf(m.line, "%s is stale; %s\n%s", m.kind, updateHint(p), firstDifference(have, want))
 			out = slices.Concat(out, p.lines[next:m.line+1], want)
 			next = m.end

@@ -51,7 +51,8 @@ type source struct {
 
 // source parses the Go file that a page calls rel, and returns its path from the root.
 func (c *checker) source(p *page, rel string) (name string, s *source, err error) {
-	if name, err = p.resolve(rel); err != nil {
+	name, err = p.resolve(rel)
+	if err != nil {
 		return "", nil, err
 	}
 	text, err := os.ReadFile(c.file(name))

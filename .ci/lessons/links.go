@@ -42,7 +42,8 @@ func (c *checker) follow(p *page, target string) error {
 	}
 	name := p.name
 	if u.Path != "" {
-		if name, err = p.resolve(u.Path); err != nil {
+		name, err = p.resolve(u.Path)
+		if err != nil {
 			return err
 		}
 	}
@@ -87,7 +88,8 @@ func (p *page) anchors() []string {
 	for _, line := range p.prose {
 		if m := headingRE.FindStringSubmatch(line); m != nil {
 			anchor := slug(m[2])
-			if seen[anchor]++; seen[anchor] > 1 {
+			seen[anchor]++
+			if seen[anchor] > 1 {
 				anchor += "-" + strconv.Itoa(seen[anchor]-1)
 			}
 			anchors = append(anchors, anchor)

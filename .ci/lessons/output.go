@@ -30,7 +30,9 @@ func runGo(dir string, args []string) result {
 	defer cancel()
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
+	cmd.Dir = dir
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	cmd.WaitDelay = time.Second // A hung demo outlives go run, and holds the pipes.
 	err := cmd.Run()
 	return result{stdout.String(), stderr.String(), cmp.Or(ctx.Err(), err)}
@@ -60,7 +62,8 @@ func (c *checker) output(p *page, m marker) ([]string, error) {
 	}
 	var e *edit
 	if m.has("broken") {
-		if e, err = c.editBefore(p, m); err != nil {
+		e, err = c.editBefore(p, m)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -103,7 +103,8 @@ func (p *page) claim(m *marker) {
 		}
 	case "output":
 		if b := p.mark(i, "text", m.kind); b != nil {
-			m.end, m.quoted = b.end, b.body
+			m.end = b.end
+			m.quoted = b.body
 		}
 	case "sketch":
 		if p.mark(i, "go", m.kind) == nil {
@@ -123,7 +124,8 @@ func (p *page) claim(m *marker) {
 		for i < len(p.lines) && strings.HasPrefix(strings.TrimSpace(p.lines[i]), "- [") {
 			i++
 		}
-		if i = p.skipBlank(i); i < len(p.lines) && strings.TrimSpace(p.lines[i]) == exercisesEnd {
+		i = p.skipBlank(i)
+		if i < len(p.lines) && strings.TrimSpace(p.lines[i]) == exercisesEnd {
 			m.end = i + 1
 		}
 	}

@@ -76,7 +76,8 @@ func (c *checker) draw(command []string) (files map[string][]byte, err error) {
 	}
 	files = map[string][]byte{}
 	for _, e := range entries {
-		if files[e.Name()], err = os.ReadFile(filepath.Join(dir, e.Name())); err != nil {
+		files[e.Name()], err = os.ReadFile(filepath.Join(dir, e.Name()))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -52,7 +52,8 @@ func Main(parts ...Part) {
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "This demo takes no arguments. Steps 04 to 12 take -play, -serve and -html.")
 	}
-	if flag.Parse(); flag.NArg() > 0 {
+	flag.Parse()
+	if flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
 	}

@@ -28,11 +28,12 @@ func mean(now func() time.Time, calls int, prepare, work func()) time.Duration {
 		tick = now().Sub(begin)
 	}
 	made := 0
-	for ; total < max(10*tick, 5*time.Millisecond); made += calls {
+	for total < max(10*tick, 5*time.Millisecond) {
 		prepare()
 		begin := now()
 		work()
 		total += now().Sub(begin)
+		made += calls
 	}
 	return total / time.Duration(made)
 }

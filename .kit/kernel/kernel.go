@@ -50,7 +50,8 @@ func Play[Q Queue](newQueue func(clock.Clock, alarm.Alarm) Q, script func(Q, *Sc
 	return func(p *demo.Printer) error {
 		p.Title("On the real kernel")
 		return drive(func(a alarm.Alarm) (Queue, []*timer.Timer) {
-			q, s := newQueue(clock.System{}, a), &Script{printer: p, begin: timestamp.Now()}
+			q := newQueue(clock.System{}, a)
+			s := &Script{printer: p, begin: timestamp.Now()}
 			script(q, s)
 			return q, s.timers
 		})

@@ -38,7 +38,8 @@ type Open func(addr netip.AddrPort, idle time.Duration) (Server, error)
 
 // IfAsked runs the server in place of the demo, if the flags say so.
 func IfAsked(open Open) {
-	if flag.Parse(); flag.NArg() == 0 && (*listenFlag != "" || *crowdFlag != 0) {
+	flag.Parse()
+	if flag.NArg() == 0 && (*listenFlag != "" || *crowdFlag != 0) {
 		if err := Serve(open, log.New(os.Stdout, "", 0), *listenFlag, *idleFlag, *crowdFlag); err != nil {
 			log.New(os.Stderr, "", 0).Fatal(err)
 		}
@@ -60,7 +61,8 @@ func Serve(open Open, out *log.Logger, address string, idle time.Duration, clien
 		return fmt.Errorf("cannot listen on %v: %w", addr, err)
 	}
 	out.Printf("Listening on %v. A client is dropped after %v of silence.", server.Addr, idle)
-	if addr = server.Addr; addr.Addr().IsUnspecified() {
+	addr = server.Addr
+	if addr.Addr().IsUnspecified() {
 		addr = netip.AddrPortFrom(loopback, addr.Port())
 	}
 	if clients == 0 {
@@ -122,7 +124,8 @@ func talk(c net.Conn, message string, idle time.Duration) (late time.Duration, e
 		err := c.SetDeadline(spoke.Add(idle).Add(5 * time.Second))
 		_, werr := io.WriteString(c, message)
 		_, rerr := io.ReadFull(c, reply)
-		if err = errors.Join(err, werr, rerr); err != nil {
+		err = errors.Join(err, werr, rerr)
+		if err != nil {
 			return 0, fmt.Errorf("no echo (was -idle too short to talk in?): %w", err)
 		} else if string(reply) != message {
 			return 0, fmt.Errorf("sent %q, and got back %q", message, reply)
@@ -131,7 +134,8 @@ func talk(c net.Conn, message string, idle time.Duration) (late time.Duration, e
 	if _, err := c.Read(reply); err != io.EOF {
 		return 0, errors.Join(errors.New("it was not dropped for its silence"), err)
 	}
-	if late = time.Since(spoke) - idle; late < -time.Microsecond { // a timestamp counts no finer
+	late = time.Since(spoke) - idle
+	if late < -time.Microsecond { // a timestamp counts no finer
 		return 0, fmt.Errorf("it was dropped %v early", -late)
 	}
 	return late, nil

@@ -30,21 +30,23 @@ func StopEarly() {
 
 func watch() {
 	var before []goroutine
-	for same := 0; ; time.Sleep(betweenLooks) {
+	same := 0
+	for {
 		now := otherGoroutines()
 		if slices.Equal(before, now) && !slices.ContainsFunc(now, goroutine.busy) {
 			same++
 		} else {
-			before, same = now, 0
+			before = now
+			same = 0
 		}
-		if same < looks {
-			continue
+		if same >= looks {
+			if why := diagnose(now); why != "" {
+				name, where := runningTest(now)
+				fmt.Printf("--- FAIL: %s is stuck %s\n    %s\n", name, where, strings.ReplaceAll(why, "\n", "\n    "))
+				os.Exit(1)
+			}
 		}
-		if why := diagnose(now); why != "" {
-			name, where := runningTest(now)
-			fmt.Printf("--- FAIL: %s is stuck %s\n    %s\n", name, where, strings.ReplaceAll(why, "\n", "\n    "))
-			os.Exit(1)
-		}
+		time.Sleep(betweenLooks)
 	}
 }
 

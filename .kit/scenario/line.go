@@ -52,7 +52,8 @@ func (w *words) command(c *Command, allowed ...Verb) {
 		w.expected("one of " + strings.Trim(strings.ReplaceAll(fmt.Sprint(allowed), " ", ", "), "[]"))
 		return
 	}
-	switch c.Verb = allowed[i]; c.Verb {
+	c.Verb = allowed[i]
+	switch c.Verb {
 	case Add:
 		w.add(c)
 	case Cancel, Refresh, Drop:
@@ -60,8 +61,10 @@ func (w *words) command(c *Command, allowed ...Verb) {
 	case Run, Stall:
 		c.Time = w.duration(0)
 	case Reset:
-		c.Name, c.Time = w.name(), w.duration(time.Microsecond)
-		if c.FromStart = w.take("from"); c.FromStart {
+		c.Name = w.name()
+		c.Time = w.duration(time.Microsecond)
+		c.FromStart = w.take("from")
+		if c.FromStart {
 			w.need("start", `"from start"`)
 		}
 	case Interrupt:
@@ -81,10 +84,14 @@ func (w *words) add(c *Command) {
 	if w.take("every") {
 		c.Every = w.duration(time.Microsecond)
 		c.Time = c.Every
-	} else if c.Time = w.duration(0); w.take("every") {
-		c.Every = w.duration(time.Microsecond)
+	} else {
+		c.Time = w.duration(0)
+		if w.take("every") {
+			c.Every = w.duration(time.Microsecond)
+		}
 	}
-	if c.Weak = w.take("weak"); len(w.rest) > 0 && c.Every == 0 && !c.Weak {
+	c.Weak = w.take("weak")
+	if len(w.rest) > 0 && c.Every == 0 && !c.Weak {
 		w.expected(`"every", or the end of the line`)
 	}
 }

@@ -97,7 +97,8 @@ func Read(r io.Reader) (*Script, error) {
 		if len(all) == maxLines {
 			return nil, c.Errorf("a scenario may have at most %d commands", maxLines)
 		}
-		if c, err = parse(c); err != nil {
+		c, err = parse(c)
+		if err != nil {
 			return nil, err
 		}
 		all = append(all, c)

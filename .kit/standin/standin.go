@@ -101,12 +101,13 @@ func (p *Poller) Poll(timeout time.Duration) error {
 		expired = time.After(timeout)
 	}
 	ready, changed := p.ready()
-	for ; len(ready) == 0; ready, changed = p.ready() {
+	for len(ready) == 0 {
 		select {
 		case <-changed:
 		case <-expired:
 			return nil
 		}
+		ready, changed = p.ready()
 	}
 	for _, ch := range ready {
 		if ch.OnRead != nil && p.channels[ch.FD] == ch {

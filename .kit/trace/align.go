@@ -41,7 +41,8 @@ func (s Scene) Stops() [][]View {
 	var runs [2][]*Moment
 	var views []View
 	for i, side := range s.Sides() {
-		runs[i], views = side.Moments, append(views, View{Boxes: side.Start})
+		runs[i] = side.Moments
+		views = append(views, View{Boxes: side.Start})
 	}
 	stops := [][]View{views}
 	for _, moments := range align(runs[0], runs[1]) {

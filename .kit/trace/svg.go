@@ -28,7 +28,8 @@ func (r Recording) Pictures() (map[string]string, error) {
 			if i < 0 {
 				return nil, fmt.Errorf("the picture %q is to show %q, which did not happen, or not in that order", s.Picture, event)
 			}
-			frames, rest = append(frames, rest[i]), rest[i+1:]
+			frames = append(frames, rest[i])
+			rest = rest[i+1:]
 		}
 		pictures[s.Picture] = draw(b, frames)
 	}
@@ -166,7 +167,8 @@ func (d *drawing) cell(left, y int, c cell) int {
 
 // chips draws chips side by side, starting a new line when one is full.
 func (d *drawing) chips(left, y, room int, chips []chip) int {
-	x, bottom := left, y
+	x := left
+	bottom := y
 	for _, chip := range chips {
 		t := newTile(chip, wrap(strings.Fields(chip.Label+" "+chip.ID+" "+chip.Detail), " ", (room-10)/monoWidth), room)
 		if x > left && x+t.width > left+room {
