@@ -29,7 +29,8 @@ var designs = []struct {
 }{{"step 06", step06}, {"step 09", step09}, {"slab and heap", slabAndHeap}}
 
 func step06(n int) subject {
-	s, ids := stage.New(), make([]timerset.ID, n)
+	s := stage.New()
+	ids := make([]timerset.ID, n)
 	q := cancelqueue.New(s.Clock, s.Alarm)
 	return subject{func(i int, delay time.Duration, fn func()) {
 		q.Cancel(ids[i])
@@ -40,7 +41,8 @@ func step06(n int) subject {
 }
 
 func step09(n int) subject {
-	m, timers := manager.New(clock.NewManual(), func() {}), make([]*manager.Timer, n)
+	m := manager.New(clock.NewManual(), func() {})
+	timers := make([]*manager.Timer, n)
 	return subject{func(i int, delay time.Duration, fn func()) {
 		if timers[i] != nil {
 			timers[i].Cancel()
@@ -54,7 +56,8 @@ func step09(n int) subject {
 }
 
 func slabAndHeap(n int) subject {
-	q, ids := queue.New(clock.NewManual(), heap.New()), make([]queue.ID, n)
+	q := queue.New(clock.NewManual(), heap.New())
+	ids := make([]queue.ID, n)
 	return subject{func(i int, delay time.Duration, fn func()) {
 		q.Cancel(ids[i])
 		ids[i] = q.RunAfter(delay, fn)
@@ -95,7 +98,8 @@ func panics(p *demo.Printer) error {
 	p.Title("A callback panics")
 	p.Linef("A, B and C are due, and B panics. The program recovers, and drives the queue again.")
 	for _, d := range designs {
-		q, ran := d.make(3), []string{}
+		q := d.make(3)
+		ran := []string{}
 		for i, name := range []string{"A", "B", "C"} {
 			q.replace(i, 0, func() {
 				ran = append(ran, name)

@@ -90,9 +90,10 @@ func oneTimeout(p *demo.Printer) error {
 		q := queue.New(c, d.newOrder())
 		q.RunAfter(timeout, func() {})
 		wakeUps := 0
-		for ; q.Len() > 0; wakeUps++ {
+		for q.Len() > 0 {
 			c.Advance(q.Next().Sub(c.Now()))
 			q.RunExpired()
+			wakeUps++
 		}
 		p.Linef(row, d.name, wakeUps)
 	}

@@ -116,7 +116,8 @@ func (v wheelView) onLevel(snap buckets.Snapshot, level int) []trace.Item {
 		}
 		for _, e := range b.Entries {
 			item := v.Item(e)
-			item.Detail, item.Place = "", trace.Place{Index: b.Index, Start: b.Start.Sub(clock.Start)}
+			item.Detail = ""
+			item.Place = trace.Place{Index: b.Index, Start: b.Start.Sub(clock.Start)}
 			items = append(items, item)
 		}
 	}

@@ -37,7 +37,8 @@ func (q *Queue) BeginPass() {
 	if q.pass.open {
 		panic("queue: a pass is already under way")
 	}
-	q.pass.open, q.pass.time = true, q.clock.Now()
+	q.pass.open = true
+	q.pass.time = q.clock.Now()
 }
 
 // Take returns the callback of the pass's next timer, for the caller to run, or
@@ -71,7 +72,8 @@ func (q *Queue) EndPass() {
 			q.order.Set(heap.Entry{When: t.when, Seq: t.seq, Slot: id.Slot})
 		}
 	}
-	q.pass.open, q.pass.held = false, q.pass.held[:0]
+	q.pass.open = false
+	q.pass.held = q.pass.held[:0]
 }
 
 // releaseTaken frees the slot of the one-shot that was taken last, unless it

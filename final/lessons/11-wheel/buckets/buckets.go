@@ -56,7 +56,8 @@ func (t *Table) Add(bucket int, e heap.Entry) {
 	if t.Find(e.Slot) != nil {
 		panic("buckets: the slot is already in a bucket")
 	}
-	slot, next := int32(e.Slot), t.first[bucket]
+	slot := int32(e.Slot)
+	next := t.first[bucket]
 	t.nodes[slot] = node{entry: e, bucket: bucket}
 	t.links[slot] = link{prev: none, next: next}
 	if next != none {
@@ -80,7 +81,8 @@ func (t *Table) Remove(slot int) {
 	if t.Find(slot) == nil {
 		return
 	}
-	bucket, l := t.nodes[slot].bucket, t.links[slot]
+	bucket := t.nodes[slot].bucket
+	l := t.links[slot]
 	t.nodes[slot].bucket = none
 	if l.prev == none {
 		t.first[bucket] = l.next

@@ -69,7 +69,9 @@ func (m *model[ID, T]) failf(format string, args ...any) {
 
 func (m *model[ID, T]) schedule(t *modelTimer[ID], when time.Duration) {
 	m.lastSeq++
-	t.state, t.when, t.seq = pending, when, m.lastSeq
+	t.state = pending
+	t.when = when
+	t.seq = m.lastSeq
 }
 
 // call makes one random call.
@@ -86,16 +88,20 @@ func (m *model[ID, T]) call() {
 }
 
 func (m *model[ID, T]) add() {
-	t, now := &modelTimer[ID]{name: fmt.Sprint("T", len(m.timers)), delay: Delay(m.rng)}, m.elapsed()
+	t := &modelTimer[ID]{name: fmt.Sprint("T", len(m.timers)), delay: Delay(m.rng)}
+	now := m.elapsed()
 	m.timers = append(m.timers, t)
 	callback := func() { m.run(t) }
 	switch kind := m.rng.IntN(8); {
 	case kind == 0 && t.delay > 0:
 		m.history.Addf("%v: %s = RunEvery(%v)", now, t.name, t.delay)
-		t.id, t.hasDelay, t.repeats = m.RunEvery(t.delay, callback), true, true
+		t.id = m.RunEvery(t.delay, callback)
+		t.hasDelay = true
+		t.repeats = true
 	case kind < 5:
 		m.history.Addf("%v: %s = RunAfter(%v)", now, t.name, t.delay)
-		t.id, t.hasDelay = m.RunAfter(t.delay, callback), true
+		t.id = m.RunAfter(t.delay, callback)
+		t.hasDelay = true
 	default:
 		t.delay -= ms
 		m.history.Addf("%v: %s = RunAt(%v)", now, t.name, now+t.delay)
@@ -106,7 +112,8 @@ func (m *model[ID, T]) add() {
 
 func (m *model[ID, T]) change(t *modelTimer[ID]) {
 	var got, want bool
-	now, d := m.elapsed(), Delay(m.rng)
+	now := m.elapsed()
+	d := Delay(m.rng)
 	switch kind := m.rng.IntN(4); {
 	case kind == 0:
 		m.history.Addf("%v: Cancel(%s)", now, t.name)

@@ -106,7 +106,8 @@ func CheckRun[ID comparable, T Instant[T]](t *testing.T, newRunner func(*testing
 	asleep := func() { time.Sleep(3 * ms) }
 	rule := func(name string, prepare, test func(*testing.T, Subject[ID, T])) {
 		guard.Run(t, name, func(t *testing.T) {
-			r, result := newRunner(t), make(chan error, 1)
+			r := newRunner(t)
+			result := make(chan error, 1)
 			prepare(t, r.Subject)
 			go func() { result <- r.Run() }()
 			defer func() {

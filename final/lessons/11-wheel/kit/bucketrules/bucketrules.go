@@ -13,7 +13,8 @@ import (
 
 // Fault says which rule is broken, or returns "".
 func Fault(s buckets.Snapshot) string {
-	ruler, inHeap := buckets.Ruler{Origin: s.Origin}, map[int]bool{}
+	ruler := buckets.Ruler{Origin: s.Origin}
+	inHeap := map[int]bool{}
 	for _, e := range s.Near {
 		inHeap[e.Slot] = true
 		if tick := ruler.TickOf(e.When); tick > s.Cursor {
