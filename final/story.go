@@ -45,7 +45,8 @@ func (s *story) say(format string, args ...any) {
 
 // end closes one thread of the story.
 func (s *story) end() {
-	if s.open--; s.open == 0 {
+	s.open--
+	if s.open == 0 {
 		s.stop()
 	}
 }
@@ -56,7 +57,8 @@ func (s *story) begin(hop func(func())) {
 	s.open += 3
 	ticks := 0
 	s.timers.RunTicks(s.beat, func(int) (again bool) {
-		if ticks++; ticks < 3 {
+		ticks++
+		if ticks < 3 {
 			s.say("tick %d of a %v repeater", ticks, s.beat)
 			return true
 		}

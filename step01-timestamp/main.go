@@ -45,7 +45,8 @@ func wait(jump time.Duration, useWall bool) time.Duration {
 
 func overflow(p *demo.Printer) error {
 	p.Title("A very long delay")
-	now, seconds := clock.Start, int64(1e13)
+	now := clock.Start
+	seconds := int64(1e13)
 	p.Linef("%-22s %21s   %s", "1e13 seconds from now", "microseconds", "already due?")
 	show := func(how string, deadline timestamp.Timestamp) {
 		p.Linef("%-22s %21d   %v", how, int64(deadline), deadline <= now)

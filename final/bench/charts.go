@@ -40,9 +40,12 @@ func drawCharts(dir string, tables []*table, r results) error {
 func newChart(title, yLabel string) *plot.Plot {
 	plot.DefaultFont = font.Font{Typeface: "Liberation", Variant: "Sans"}
 	p := plot.New()
-	p.Title.Text, p.Y.Label.Text = title, yLabel+" (lower is better)"
+	p.Title.Text = title
+	p.Y.Label.Text = yLabel + " (lower is better)"
 	p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.TickerFunc(decades)
-	p.Legend.Top, p.Legend.Left, p.Legend.XOffs = true, true, 8
+	p.Legend.Top = true
+	p.Legend.Left = true
+	p.Legend.XOffs = 8
 	p.Legend.Padding, p.Title.Padding = 3, 6
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{220}, nil
@@ -69,7 +72,9 @@ func decades(low, high float64) []plot.Tick {
 
 func addSeries(p *plot.Plot, i int, name string, points plotter.XYs) *plotter.Scatter {
 	marks := get(plotter.NewScatter(points))
-	marks.Color, marks.Shape, marks.Radius = colours[i], plotutil.Shape(len(plotutil.DefaultGlyphShapes)-1-i), 4
+	marks.Color = colours[i]
+	marks.Shape = plotutil.Shape(len(plotutil.DefaultGlyphShapes) - 1 - i)
+	marks.Radius = 4
 	p.Add(marks)
 	p.Legend.Add(name, marks)
 	return marks
@@ -77,7 +82,9 @@ func addSeries(p *plot.Plot, i int, name string, points plotter.XYs) *plotter.Sc
 
 func sizeChart(title string, t *table, r results, entrants ...string) *plot.Plot {
 	p := newChart(title, t.metrics[0])
-	p.X.Label.Text, p.X.Scale, p.X.Tick.Marker = "pending timers", plot.LogScale{}, plot.TickerFunc(decades)
+	p.X.Label.Text = "pending timers"
+	p.X.Scale = plot.LogScale{}
+	p.X.Tick.Marker = plot.TickerFunc(decades)
 	for i, name := range entrants {
 		var points plotter.XYs
 		for _, c := range t.cells {

@@ -32,7 +32,8 @@ var crowdCalls = []call{
 		}, afterFuncAndStop},
 	{"Calendar.RunAt, Cancel",
 		func(s *scheduled, in script) func(int) {
-			calendar, today := timer.NewCalendar(s.Scheduler, time.Now), time.Now().Round(0)
+			calendar := timer.NewCalendar(s.Scheduler, time.Now)
+			today := time.Now().Round(0)
 			for _, d := range in.delays[:in.timers] {
 				calendar.RunAt(today.Add(d), nothing)
 			}
@@ -59,7 +60,8 @@ func stopAll(name string, n int) []float64 {
 func runSeries(n int) []float64 {
 	clock := timer.NewManualClock()
 	m := timer.NewManager(timer.WithClock(clock))
-	today, ran := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), 0
+	today := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+	ran := 0
 	calendar := timer.NewCalendar(m, func() time.Time { return today })
 	zone := time.FixedZone("", 3600)
 	for i := range n {

@@ -27,7 +27,8 @@ func echo(name string) []float64 {
 	listener := get(net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}))
 	must(listener.SetDeadline(time.Now().Add(echoTimeout)))
 	clients := exec.Command(get(os.Executable()), fmt.Sprint("-clients=", listener.Addr().(*net.TCPAddr).Port), fmt.Sprint("-smoke=", *smoke))
-	clients.Env, clients.Stderr = append(os.Environ(), "GOMAXPROCS=1"), os.Stderr
+	clients.Env = append(os.Environ(), "GOMAXPROCS=1")
+	clients.Stderr = os.Stderr
 	proceed, done := get(clients.StdinPipe()), get(clients.StdoutPipe())
 	must(clients.Start())
 
@@ -83,7 +84,8 @@ func echoTo(conn net.Conn, keepAlive func()) {
 // echoClients is the other process. It connects, and sends a round to warm up.
 // Then it sends the rounds that are timed.
 func echoClients(port int) {
-	conns, message := make([]*net.TCPConn, size(echoConnections)), make([]byte, echoMessage)
+	conns := make([]*net.TCPConn, size(echoConnections))
+	message := make([]byte, echoMessage)
 	for i := range conns {
 		conns[i] = get(net.DialTCP("tcp", nil, &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port}))
 		must(conns[i].SetLinger(0)) // Leave no port in TIME_WAIT for the next sample.

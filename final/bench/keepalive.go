@@ -149,9 +149,12 @@ func steady(name string, n int, timeout time.Duration) []float64 {
 	const burst, gap = 20_000, 10 * time.Millisecond
 	// Taking turns, in a random order, lets no client go idle.
 	order := rand.New(rand.NewPCG(*seed, 0)).Perm(n)
-	k, bursts, next := filledKeeper(name, n, timeout), scaled(int(3*timeout/gap)), 0
+	k := filledKeeper(name, n, timeout)
+	bursts := scaled(int(3 * timeout / gap))
+	next := 0
 	runtime.GC()
-	start, before := time.Now(), cpuTime()
+	start := time.Now()
+	before := cpuTime()
 	for b := range bursts {
 		for range burst {
 			k.touch(uint32(order[next]))

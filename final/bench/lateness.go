@@ -69,20 +69,23 @@ func chain(name string, l load) []float64 {
 	if name != nameTimerfd {
 		// Each link takes a handle of its own: a callback can run before the
 		// add that set it has stored its handle.
-		t, link := libraries[name](int(time.Second/delay)+2), uint32(0)
+		t := libraries[name](int(time.Second/delay) + 2)
+		link := uint32(0)
 		after = func(d time.Duration, fn func()) {
 			link++
 			t.add(link, d, fn)
 		}
 	}
 	l.start()
-	late, done := make([]float64, 0, time.Second/delay), make(chan struct{})
+	late := make([]float64, 0, time.Second/delay)
+	done := make(chan struct{})
 	end := time.Now().Add(time.Duration(scaled(1000)) * time.Millisecond)
 	var set time.Time
 	var next func()
 	next = func() {
 		late = append(late, microseconds(time.Since(set)-delay))
-		if set = time.Now(); set.Before(end) {
+		set = time.Now()
+		if set.Before(end) {
 			after(delay, next)
 		} else {
 			close(done)
@@ -97,11 +100,14 @@ func chain(name string, l load) []float64 {
 // bareTimerfd is the least that muduo's design can do: one timerfd in one epoll.
 var bareTimerfd = sync.OnceValues(func() (fd int, callback *atomic.Pointer[func()]) {
 	epoll := get(unix.EpollCreate1(unix.EPOLL_CLOEXEC))
-	fd, callback = get(unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_CLOEXEC)), new(atomic.Pointer[func()])
+	fd = get(unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_CLOEXEC))
+	callback = new(atomic.Pointer[func()])
 	must(unix.EpollCtl(epoll, unix.EPOLL_CTL_ADD, fd, &unix.EpollEvent{Events: unix.EPOLLIN}))
 	go func() {
 		runtime.LockOSThread()
-		for events, count := make([]unix.EpollEvent, 1), make([]byte, 8); ; {
+		events := make([]unix.EpollEvent, 1)
+		count := make([]byte, 8)
+		for {
 			if _, err := unix.EpollWait(epoll, events, -1); !errors.Is(err, unix.EINTR) {
 				must(os.NewSyscallError("epoll_wait", err))
 				get(unix.Read(fd, count))
@@ -122,7 +128,8 @@ func waitOnTimerfd(d time.Duration, fn func()) {
 // back by an hour, pass the deadlines that they first had.
 func beat(name string, _ pattern, n int) []float64 {
 	const timeout, period = time.Second, time.Millisecond
-	t, start := libraries[name](n+2), time.Now()
+	t := libraries[name](n + 2)
+	start := time.Now()
 	for i := range uint32(n) {
 		t.add(i, timeout, nothing)
 	}
@@ -136,13 +143,15 @@ func beat(name string, _ pattern, n int) []float64 {
 	var worst time.Duration
 	var next func()
 	var mu sync.Mutex // Package time runs each callback on a new goroutine.
-	done, set := make(chan struct{}), time.Now()
+	done := make(chan struct{})
+	set := time.Now()
 	next = func() {
 		late := time.Since(set) - period
 		mu.Lock()
 		defer mu.Unlock()
 		worst = max(worst, late)
-		if set = time.Now(); set.Before(end) {
+		set = time.Now()
+		if set.Before(end) {
 			t.add(uint32(n), period, next)
 		} else {
 			close(done)

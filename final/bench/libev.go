@@ -38,7 +38,8 @@ func libev(operation string, s script) []float64 {
 	must(binary.Write(&input, binary.NativeEndian, delays))
 	must(binary.Write(&input, binary.NativeEndian, s.picks))
 	driver := exec.Command(os.Getenv(libevVariable), operation, strconv.Itoa(s.timers), strconv.Itoa(len(s.picks)))
-	driver.Stdin, driver.Stderr = &input, os.Stderr
+	driver.Stdin = &input
+	driver.Stderr = os.Stderr
 	out := get(driver.Output())
 	return []float64{get(strconv.ParseFloat(strings.TrimSpace(string(out)), 64))}
 }

@@ -119,7 +119,8 @@ func run() (err error) {
 type job struct{ key, program string }
 
 func measureAll(jobs []job) (results, error) {
-	r, progress := results{}, newProgress(*repeats*len(jobs))
+	r := results{}
+	progress := newProgress(*repeats * len(jobs))
 	defer progress.end()
 	for repeat := range *repeats {
 		for _, j := range jobs {

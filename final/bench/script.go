@@ -67,7 +67,8 @@ func (s script) fill(t timers, fn func()) {
 // timeShared returns the cost of an operation when several goroutines do the
 // work, each with its part of the operations and its own part of the timers.
 func (s script) timeShared(goroutines int, work func(part script)) []float64 {
-	parts, each := make([]script, goroutines), len(s.picks)/goroutines
+	parts := make([]script, goroutines)
+	each := len(s.picks) / goroutines
 	for g := range parts {
 		parts[g] = script{s.timers, s.delays[g*each:], s.picks[g*each:][:each]}
 		for i, pick := range parts[g].picks {

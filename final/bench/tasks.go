@@ -29,7 +29,8 @@ func worker(name string) (post func(func())) {
 
 // postStream hands over tasks as fast as it can, and waits for the last.
 func postStream(post func(func())) []float64 {
-	n, done := scaled(operations), make(chan struct{})
+	n := scaled(operations)
+	done := make(chan struct{})
 	return perOperation(n, func() {
 		for range n {
 			post(nothing)
@@ -57,7 +58,8 @@ func postToWatcher() []float64 {
 }
 
 func runInline() []float64 {
-	loop, result := runningLoop(), make(chan []float64)
+	loop := runningLoop()
+	result := make(chan []float64)
 	loop.QueueInLoop(func() { result <- repeat(scaled(operations/50), func(int) { loop.RunInLoop(nothing) }) })
 	return <-result
 }
@@ -94,7 +96,8 @@ func relayOn(loop *eventloop.Loop) func(in, out, rounds int, done func()) {
 		get(loop.Watch(in, eventloop.Readable, func(eventloop.Events) {
 			get(unix.Read(in, token))
 			get(unix.Write(out, token))
-			if rounds--; rounds == 0 {
+			rounds--
+			if rounds == 0 {
 				done()
 			}
 		}))
@@ -102,12 +105,15 @@ func relayOn(loop *eventloop.Loop) func(in, out, rounds int, done func()) {
 }
 
 func relayInGoroutine(in, out, rounds int, done func()) {
-	from, to, token := os.NewFile(uintptr(in), "in"), os.NewFile(uintptr(out), "out"), []byte{0}
+	from := os.NewFile(uintptr(in), "in")
+	to := os.NewFile(uintptr(out), "out")
+	token := []byte{0}
 	go func() {
 		for {
 			get(from.Read(token))
 			get(to.Write(token))
-			if rounds--; rounds == 0 {
+			rounds--
+			if rounds == 0 {
 				done()
 			}
 		}

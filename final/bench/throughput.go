@@ -62,7 +62,8 @@ func move(name string, p pattern, n int) []float64 {
 	if name == nameLibev {
 		return libev("move", s)
 	}
-	t, delays := filled(name, s), s.delays[n:]
+	t := filled(name, s)
+	delays := s.delays[n:]
 	return perOperation(len(s.picks), func() {
 		for i, pick := range s.picks {
 			t.move(pick, delays[i])
@@ -76,7 +77,8 @@ func expire(name string, p pattern, n int) []float64 {
 	if name == nameLibev {
 		return libev("expire", s)
 	}
-	t, fired := libraries[name](n).(expirer), 0
+	t := libraries[name](n).(expirer)
+	fired := 0
 	s.fill(t, func() { fired++ })
 	cost := perOperation(n, t.expireAll)
 	if fired != n {
@@ -89,7 +91,8 @@ func expire(name string, p pattern, n int) []float64 {
 // within 200 ms, after 500 ms.
 func lifetime(name string, _ pattern, n int) []float64 {
 	s := newScript(pattern{delay: between(500*time.Millisecond, 700*time.Millisecond)}, n, 0)
-	t, done := libraries[name](n), make(chan struct{})
+	t := libraries[name](n)
+	done := make(chan struct{})
 	var fired atomic.Int64
 	runtime.GC()
 	start := cpuTime()

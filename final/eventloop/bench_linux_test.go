@@ -51,7 +51,8 @@ func BenchmarkAnEventAmong400(b *testing.B) {
 	left := b.N
 	for _, fd := range duplicates(b, readable(b), 400) {
 		r.watch(fd, eventloop.Readable, func(eventloop.Events) {
-			if left--; left == 0 {
+			left--
+			if left == 0 {
 				r.Quit()
 			}
 		})
@@ -65,7 +66,8 @@ func BenchmarkSleepForATimer(b *testing.B) {
 	r := newRig(b)
 	left := b.N
 	r.RunTicks(ms/10, func(int) bool {
-		if left--; left == 0 {
+		left--
+		if left == 0 {
 			r.Quit()
 		}
 		return left > 0

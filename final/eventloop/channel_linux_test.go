@@ -229,7 +229,8 @@ func TestWatchRefusesWhatItCannotWatchAndSaysWhy(t *testing.T) {
 		{watched, eventloop.Writable, "already watched", unix.EEXIST},
 	} {
 		_, err := r.Watch(c.fd, c.events, ignore)
-		if check.Error(t, c.says, err); c.errno != nil {
+		check.Error(t, c.says, err)
+		if c.errno != nil {
 			is(t, c.errno, err)
 		}
 	}

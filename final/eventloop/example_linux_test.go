@@ -21,7 +21,8 @@ func Example() {
 	left := 3 // Only callbacks touch it, so it needs no lock.
 	loop.RunEvery(200*time.Microsecond, func() {
 		fmt.Println(left)
-		if left--; left == 0 {
+		left--
+		if left == 0 {
 			loop.Quit()
 		}
 	})

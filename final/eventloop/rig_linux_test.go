@@ -64,7 +64,8 @@ func (r *rig) turns(n int) {
 	r.t.Helper()
 	var hop func()
 	hop = func() {
-		if n--; n > 0 {
+		n--
+		if n > 0 {
 			r.QueueInLoop(hop)
 		} else {
 			r.Quit()
@@ -194,10 +195,12 @@ func number(t testing.TB, text string) int {
 
 func eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	for giveUp := time.Now().Add(patience); !done(); time.Sleep(ms) {
+	giveUp := time.Now().Add(patience)
+	for !done() {
 		if time.Now().After(giveUp) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
+		time.Sleep(ms)
 	}
 }
 

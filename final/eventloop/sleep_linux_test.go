@@ -156,7 +156,8 @@ func TestWakeUpsThatCutEverySleepShortStarveNoIO(t *testing.T) {
 	sleeps := 0
 	s.at = func(p point) {
 		if p == beforeSleeping {
-			if sleeps++; sleeps > 10 {
+			sleeps++
+			if sleeps > 10 {
 				cancel()
 			}
 			s.loop.wake()

@@ -122,11 +122,13 @@ func asleep(t *testing.T) (state string) {
 
 // until may be called on any goroutine.
 func until(t *testing.T, what string, done func() bool) {
-	for giveUp := time.Now().Add(20 * time.Second); !done(); time.Sleep(100 * time.Microsecond) {
+	giveUp := time.Now().Add(20 * time.Second)
+	for !done() {
 		if time.Now().After(giveUp) {
 			t.Errorf("gave up waiting for %s", what)
 			return
 		}
+		time.Sleep(100 * time.Microsecond)
 	}
 }
 

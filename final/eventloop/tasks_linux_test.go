@@ -118,7 +118,8 @@ func TestTasksStayInOrderWhileTheBacklogGrows(t *testing.T) {
 		i := len(want)
 		want = append(want, i)
 		r.QueueInLoop(func() {
-			if got = append(got, i); len(want) < 3*crowd {
+			got = append(got, i)
+			if len(want) < 3*crowd {
 				queue()
 				queue()
 			} else {

@@ -84,7 +84,8 @@ func TestIOIsServedInTheMiddleOfALargeBatch(t *testing.T) {
 			ran, servedMidway := 0, false
 			for range crowd {
 				schedule(r, func() {
-					if ran++; ran == crowd {
+					ran++
+					if ran == crowd {
 						r.Quit()
 					}
 				})
@@ -124,7 +125,8 @@ func TestWhatWasReadyBeforeAPassIsServedBeforeIt(t *testing.T) {
 		},
 		"in the middle of a long pass": func(r *rig, stall func()) {
 			for i := range crowd {
-				if r.RunAfter(0, nothing); i == crowd/2 {
+				r.RunAfter(0, nothing)
+				if i == crowd/2 {
 					r.RunAfter(0, stall)
 				}
 			}
@@ -184,7 +186,8 @@ func TestACallbackThatAlwaysPanicsStarvesNothing(t *testing.T) {
 				}
 				for name, arrange := range endless {
 					arrange(r, func() {
-						if runs[name]++; runs[name] > crowd {
+						runs[name]++
+						if runs[name] > crowd {
 							t.Fatalf("%s has starved the callback that panics", name)
 						}
 					})

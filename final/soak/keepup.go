@@ -88,7 +88,10 @@ func saturated(ctx context.Context, loop *eventloop.Loop, kind work.Kind, items 
 		if err != nil {
 			return 0, err
 		}
-		defer func() { _, _ = readEnd.Close(), writeEnd.Close() }()
+		defer func() {
+			_ = readEnd.Close()
+			_ = writeEnd.Close()
+		}()
 		if _, err := loop.Watch(int(writeEnd.Fd()), eventloop.Writable, onEvent); err != nil {
 			return 0, err
 		}

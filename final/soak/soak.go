@@ -55,7 +55,11 @@ func soak(ctx context.Context, c config, open func() (timer.Runner, error), out 
 		return err
 	}
 	// A wake-up that is still in its write keeps the Loop's eventfd open until it returns.
-	if err := t.eventually(func() error { _, err := sameDescriptors(before); return err }); err != nil {
+	allClosed := func() error {
+		_, err := sameDescriptors(before)
+		return err
+	}
+	if err := t.eventually(allClosed); err != nil {
 		return err
 	}
 	if err := keepUp(ctx, c, open, out); err != nil {
@@ -100,7 +104,10 @@ func (t *trial) churn(out io.Writer) {
 
 		var ops, fired, idled, tasks int64
 		for _, w := range t.workers {
-			ops, fired, idled, tasks = ops+w.ops, fired+w.fired.Load(), idled+w.idled.Load(), tasks+w.tasksRun.Load()
+			ops += w.ops
+			fired += w.fired.Load()
+			idled += w.idled.Load()
+			tasks += w.tasksRun.Load()
 		}
 		_, _ = fmt.Fprintf(out, layout, (round+1)*100/rounds, ops, fired, idled, tasks, t.Len(),
 			fmt.Sprintf("%.1f", float64(heap)/1e6), descriptors, fmt.Sprintf("%.1f", time.Since(start).Seconds()))
@@ -171,10 +178,12 @@ func (t *trial) retireMembers() error {
 
 // eventually calls check until it returns nil, or patience runs out.
 func (t *trial) eventually(check func() error) error {
-	for start := time.Now(); ; time.Sleep(time.Millisecond) {
+	start := time.Now()
+	for {
 		if err := check(); err == nil || time.Since(start) > t.patience {
 			return err
 		}
+		time.Sleep(time.Millisecond)
 	}
 }
 

@@ -43,12 +43,15 @@ func newWorker(t *trial, i int) *worker {
 // work does n operations. Each is at least one call on the scheduler or an IdleSet.
 func (w *worker) work(n int64) {
 	recent := 0
-	for end := w.ops + n; w.ops < end && w.ctx.Err() == nil; w.ops++ {
+	end := w.ops + n
+	for w.ops < end && w.ctx.Err() == nil {
 		// Going back to the last timer is what catches one as it fires.
 		if w.random.IntN(3) > 0 {
 			recent = w.random.IntN(len(w.probes))
 		}
-		p, choice, d := w.probes[recent], w.random.IntN(120), w.delay()
+		p := w.probes[recent]
+		choice := w.random.IntN(120)
+		d := w.delay()
 		switch {
 		case choice >= 100:
 			w.useMember(recent % len(w.members))
@@ -63,6 +66,7 @@ func (w *worker) work(n int64) {
 		default:
 			p.cancel()
 		}
+		w.ops++
 	}
 }
 

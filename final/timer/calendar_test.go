@@ -44,10 +44,12 @@ func (c *calendarRig) at(d time.Duration, name string) timer.ID {
 
 // drain runs passes until the Calendar has given its timer back.
 func (c *calendarRig) drain() {
-	for end := c.Now().Add(patience); c.Len() > 0; c.runFor(ms) {
+	end := c.Now().Add(patience)
+	for c.Len() > 0 {
 		if c.Now().After(end) {
 			c.t.Fatal("the Calendar still holds a timer")
 		}
+		c.runFor(ms)
 	}
 }
 
@@ -199,7 +201,8 @@ func TestADateThatStandsStillIsNotReadEveryNanosecond(t *testing.T) {
 	eachCalendar(t, simulated, func(t *testing.T, c *calendarRig) {
 		reads := 0
 		timer.NewCalendar(c.Scheduler, func() time.Time {
-			if reads++; reads > 100 {
+			reads++
+			if reads > 100 {
 				t.Fatal("the date was read 100 times in a minute")
 			}
 			return noon

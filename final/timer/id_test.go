@@ -47,7 +47,8 @@ func TestAOneShotCanMoveItselfAndKeepsItsID(t *testing.T) {
 		var id timer.ID
 		runs := 0
 		id = r.RunAfter(0, func() {
-			if runs++; runs < 3 {
+			runs++
+			if runs < 3 {
 				check.Equal(t, "ResetAt", true, r.ResetAt(id, r.Now()))
 			}
 		})

@@ -46,7 +46,10 @@ func (m *idleModel) act() {
 	if choice == 2 {
 		check.Equal(m.t, "Stop", member, m.handles[i].Stop())
 		delete(m.lastSeen, i)
-	} else if check.Equal(m.t, "Touch", member, m.handles[i].Touch()); member {
+		return
+	}
+	check.Equal(m.t, "Touch", member, m.handles[i].Touch())
+	if member {
 		m.lastSeen[i] = m.clock.Now()
 	}
 }
@@ -296,7 +299,8 @@ func TestTouchAndStopTellTheTruthWhileMembersExpire(t *testing.T) {
 							seen = now
 						}
 					}
-					if dawdle(); random.IntN(2) == 0 && m.Stop() {
+					dawdle()
+					if random.IntN(2) == 0 && m.Stop() {
 						continue
 					}
 					select {
@@ -355,7 +359,8 @@ func BenchmarkIdleTouch(b *testing.B) {
 			}
 			// Each member is touched about 30 times a timeout, and the ticks are counted.
 			for i, random := 1, rand.New(rand.NewPCG(12, 12)); b.Loop(); i++ {
-				if members[random.IntN(n)].Touch(); i == n/2 {
+				members[random.IntN(n)].Touch()
+				if i == n/2 {
 					clock.AdvanceAndRun(time.Second, timers)
 					i = 0
 				}
@@ -376,7 +381,8 @@ func BenchmarkIdleAddAndExpire(b *testing.B) {
 	timers, clock := idleManager()
 	set := timer.NewIdleSet(timers, time.Minute, func(int) {})
 	for b.Loop() {
-		if set.Add(0); set.Len() == 100_000 {
+		set.Add(0)
+		if set.Len() == 100_000 {
 			clock.AdvanceAndRun(time.Hour, timers)
 		}
 	}

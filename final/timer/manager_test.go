@@ -73,7 +73,8 @@ func TestWorkersCanRunCallbacksWhileTheDriverCarriesOn(t *testing.T) {
 	var link func(left int) func()
 	link = func(left int) func() {
 		return func() {
-			if runs.Add(1); left > 1 {
+			runs.Add(1)
+			if left > 1 {
 				m.RunAfter(0, link(left-1))
 			}
 		}
@@ -188,7 +189,8 @@ func TestARunnerStopsWithinItsBudgetAndKeepsTheRest(t *testing.T) {
 		r.RunAt(when, cancel)
 		for i := range crowd {
 			r.RunAt(when, func() {
-				if ran++; ran != i+1 {
+				ran++
+				if ran != i+1 {
 					t.Fatalf("timer %d was run number %d", i+1, ran)
 				}
 			})

@@ -107,7 +107,8 @@ func TestATimerThatReaddsItselfStarvesNoOther(t *testing.T) {
 		runs := 0
 		var again func()
 		again = func() {
-			if runs++; runs < 1000 {
+			runs++
+			if runs < 1000 {
 				r.RunAt(past, again)
 			}
 		}

@@ -86,7 +86,8 @@ func (c *contest) race(t *testing.T, a, b call) {
 			})
 		}
 		callers.Wait()
-		if c.RunAfter(0, stop); c.closed.Load() {
+		c.RunAfter(0, stop)
+		if c.closed.Load() {
 			stop()
 		}
 	}()
@@ -94,7 +95,8 @@ func (c *contest) race(t *testing.T, a, b call) {
 	for err == nil { // Run returns nil after each Quit.
 		err = c.Run(ctx)
 	}
-	if <-ctx.Done(); errors.Is(ctx.Err(), context.DeadlineExceeded) {
+	<-ctx.Done()
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		t.Fatalf("%s against %s: hung, and Run returned %v", a.name, b.name, err)
 	}
 	if c.closed.Load() {
@@ -158,7 +160,8 @@ func TestEveryLoopCallIsSafeAgainstEveryOther(t *testing.T) {
 			{"InLoop and PollTime", func() { loop.InLoop(); loop.PollTime() }},
 			{"Watch", func() {
 				channel, err := loop.Watch(readEnd, eventloop.Readable, func(eventloop.Events) {})
-				if allow(err, eventloop.ErrClosed, os.ErrExist); err == nil {
+				allow(err, eventloop.ErrClosed, os.ErrExist)
+				if err == nil {
 					allow(channel.Remove())
 				}
 			}},

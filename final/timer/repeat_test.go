@@ -51,7 +51,8 @@ func TestResetGivesARepeaterANewInterval(t *testing.T) {
 		var got []time.Duration
 		var id timer.ID
 		id = r.RunEvery(10*ms, func() {
-			switch got = append(got, r.Now().Sub(start)); len(got) {
+			got = append(got, r.Now().Sub(start))
+			switch len(got) {
 			case 1:
 				r.Reset(id, 3*ms)
 			case 3:

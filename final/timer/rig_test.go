@@ -106,7 +106,8 @@ func steppedRig(t *testing.T, s stepper, clock *timer.ManualClock) *rig {
 			}
 			clock.Advance(max(step, 0))
 			last := !clock.Now().Before(end)
-			if s.RunExpired(); last {
+			s.RunExpired()
+			if last {
 				return
 			}
 		}

@@ -31,11 +31,13 @@ func loopPacer(spin time.Duration) func(context.Context, time.Duration, func() e
 		// A UDP write waits only while the interface's queue is full, and
 		// this loop has no other timer for it to hold up.
 		loop.RunEvery(interval, func() {
-			if sendErr = send(); sendErr != nil {
+			sendErr = send()
+			if sendErr != nil {
 				loop.Quit()
 			}
 		})
-		if err = loop.Run(ctx); errors.Is(err, ctx.Err()) {
+		err = loop.Run(ctx)
+		if errors.Is(err, ctx.Err()) {
 			err = nil
 		}
 		return errors.Join(sendErr, err, loop.Close())

@@ -64,8 +64,14 @@ func run(ctx context.Context, n int, loss float64, deadline time.Duration, repor
 	context.AfterFunc(ctx, c.close)
 	var workers sync.WaitGroup
 	var sendErr, receiveErr error
-	workers.Go(func() { defer stop(); sendErr = link.transmit(ctx) })
-	workers.Go(func() { defer stop(); receiveErr = link.receive(c.reply) })
+	workers.Go(func() {
+		defer stop()
+		sendErr = link.transmit(ctx)
+	})
+	workers.Go(func() {
+		defer stop()
+		receiveErr = link.receive(c.reply)
+	})
 
 	outcomes := make(chan outcome, n) // Room for all, so that no callback blocks.
 	for range n {

@@ -33,7 +33,8 @@ var Kinds = map[string]Kind{
 		return func() { set.Add(s.Now().Add(timeout)) }
 	},
 	"Calendar": func(s timer.Scheduler, timeout time.Duration, fn func(timer.Timestamp)) func() {
-		start, today := s.Now(), time.Date(2030, 6, 1, 12, 0, 0, 0, time.UTC)
+		start := s.Now()
+		today := time.Date(2030, 6, 1, 12, 0, 0, 0, time.UTC)
 		calendar := timer.NewCalendar(s, func() time.Time { return today.Add(s.Now().Sub(start)) })
 		return func() {
 			due := s.Now().Add(timeout)

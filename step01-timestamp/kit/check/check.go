@@ -65,10 +65,12 @@ const patience = 20 * time.Second
 // Eventually waits until ok reports true.
 func Eventually(t testing.TB, what string, ok func() bool) {
 	t.Helper()
-	for begin := time.Now(); !ok(); time.Sleep(time.Millisecond) {
+	begin := time.Now()
+	for !ok() {
 		if time.Since(begin) > patience {
 			t.Fatalf("gave up waiting for %s", what)
 		}
+		time.Sleep(time.Millisecond)
 	}
 }
 
@@ -98,7 +100,8 @@ func WaitsForLock(t testing.TB, what string, f func()) <-chan struct{} {
 		buf := make([]byte, 1<<20)
 		return string(buf[:runtime.Stack(buf, all)])
 	}
-	name, done := make(chan string), make(chan struct{})
+	name := make(chan string)
+	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		goroutine, _, _ := strings.Cut(stacks(false), "[")
