@@ -17,6 +17,17 @@ func TestAMovedImportKeepsAFileFormatted(t *testing.T) {
 	check.Equal(t, "the file", after, string(catalog.MoveImports([]byte(before))))
 }
 
+func TestAnImportFollowsAPackageOutOfKit(t *testing.T) {
+	for old, now := range map[string]string{
+		"m/.kit/client":      "m/step08-eventloop-api/kit/client",
+		"m/.kit/managerview": "m/step09-sylar-manager/kit/managerview",
+		"m/.kit/play":        "m/.kit/play",
+	} {
+		file := func(path string) string { return "package p\n\nimport \"" + path + "\"\n" }
+		check.Equal(t, old, file(now), string(catalog.MoveImports([]byte(file(old)))))
+	}
+}
+
 func TestOnlyACommandThatCompilesRewritesImports(t *testing.T) {
 	given := "package abs\nimport _ \"" + oldKit + "\"\n"
 	c, e := toy.Course(t, catalog.Tree{"given.go": []byte(given)})

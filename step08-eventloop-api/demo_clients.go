@@ -5,10 +5,10 @@ import (
 	"sync"
 	"time"
 
-	"example.com/timerlab/.kit/client"
 	"example.com/timerlab/.kit/demo"
 	"example.com/timerlab/step08-eventloop-api/echo"
 	"example.com/timerlab/step08-eventloop-api/eventloop"
+	"example.com/timerlab/step08-eventloop-api/kit/client"
 )
 
 // idleClients runs the echo server until it has dropped two ordinary Go clients.

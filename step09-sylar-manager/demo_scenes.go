@@ -1,12 +1,9 @@
 package main
 
 import (
-	"time"
-	"weak"
-
-	"example.com/timerlab/.kit/managerview"
 	"example.com/timerlab/.kit/play"
 	"example.com/timerlab/.kit/trace"
+	"example.com/timerlab/step09-sylar-manager/kit/managerview"
 	"example.com/timerlab/step09-sylar-manager/manager"
 )
 
@@ -14,7 +11,7 @@ var step = play.Step{
 	Title: "Step 09: sylar's timer manager",
 	Versions: []play.Version{
 		{Key: "asleep", Name: "with no tickle", New: managerview.Queue(false, manager.AddConditionTimer[session])},
-		{Key: "sylar", Name: "sylar's condition timer", New: managerview.Queue(true, sylarsCondition)},
+		{Key: "sylar", Name: "the manager, with sylar's faults", New: managerview.Sylar[session]()},
 		{Key: "real", Name: "the manager", New: managerview.Queue(true, manager.AddConditionTimer[session])},
 	},
 	Scenes: []trace.Scene{{
@@ -58,14 +55,4 @@ var step = play.Step{
 			run 15ms`,
 		Takeaway: "Skipping the callback is not enough: a recurring timer must also leave the tree.",
 	}},
-}
-
-// sylarsCondition skips the callback of a dead object, and does no more.
-func sylarsCondition(m *manager.Manager, period time.Duration, callback func(*session), s *session, recurring bool) *manager.Timer {
-	condition := weak.Make(s)
-	return m.AddTimer(period, func() {
-		if alive := condition.Value(); alive != nil {
-			callback(alive)
-		}
-	}, recurring)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -43,6 +44,42 @@ func TestEachTickleIsShownAndOneServesThreeInserts(t *testing.T) {
 	check.Equal(t, "three inserts", []string{"0ms add Z", "1ms add A"}, tickles(scenes[1].Run))
 }
 
+func TestTheVersionCalledSylarHasSylarsFaults(t *testing.T) {
+	for _, tt := range []struct {
+		name, script string
+		sylar, ours  []string
+	}{
+		{
+			"a one-shot of the batch is cancelled", "add A 10ms\nadd B 10ms\nin A: cancel B",
+			[]string{"A", "Cancel returns false", "B"}, []string{"A", "Cancel returns true"},
+		},
+		{
+			"a repeater of the batch is cancelled", "add A 10ms\nadd B every 10ms\nin A: cancel B",
+			[]string{"A", "Cancel returns true", "B"}, []string{"A", "Cancel returns true"},
+		},
+		{
+			"a cancelled timer is reset to the period that it has", "add A 5ms\nreset A 9ms\ncancel A\nreset A 9ms from start\nreset A 9ms",
+			[]string{"Reset returns true", "Cancel returns true", "Reset returns true", "Reset returns false"},
+			[]string{"Reset returns true", "Cancel returns true", "Reset returns false", "Reset returns false"},
+		},
+	} {
+		scene := playtest.Play(t, step, "use sylar real\n"+tt.script+"\nrun 30ms")
+		check.Equal(t, tt.name+", in sylar", tt.sylar, runsAndAnswers(scene.Broken))
+		check.Equal(t, tt.name+", here", tt.ours, runsAndAnswers(scene.Run))
+	}
+}
+
+func runsAndAnswers(run *trace.Run) (events []string) {
+	answer := regexp.MustCompile(`\w+ returns \w+`)
+	for _, m := range run.Moments {
+		if m.Kind == trace.Callback {
+			events = append(events, m.Subject)
+		}
+		events = append(events, answer.FindAllString(m.Caption, -1)...)
+	}
+	return events
+}
+
 func TestOnlyACollectedObjectStopsItsTimer(t *testing.T) {
 	check.Prints(t, weakTraps,
 		"dropped, but not yet collected callback runs: true",
@@ -59,6 +96,7 @@ func TestBothDesignsRunOnTheRealKernel(t *testing.T) {
 }
 
 func TestAnyScenarioGivesATruePage(t *testing.T) {
-	playtest.Random(t, step, "cancel NAME", "in NAME: cancel NAME", "refresh NAME", "reset NAME TIME", "reset NAME TIME from start",
-		"in NAME: refresh NAME", "in NAME run 1: reset NAME TIME from start", "add W every TIME weak\nrun TIME\ndrop W")
+	// Each drop collects garbage, which is slow, so none is in a repeater's every run.
+	weak := []string{"add W every TIME weak\nrun TIME\ndrop W", "add W every TIME weak\nin C run 1: drop W\nin NAME: cancel W"}
+	playtest.Random(t, step, append(weak, playtest.Moves...)...)
 }

@@ -11,16 +11,32 @@ import (
 	"strings"
 )
 
-// moved matches the import of a package that the first release kept in a step.
-var moved = regexp.MustCompile("/step0\\d-[a-z-]+/(?:kit/)?(background|demo|fdtest|kernel|manualloop|setview|stage|trace)([\"`])")
+// intoKit matches the import of a package that the first release kept in a step.
+var intoKit = regexp.MustCompile("/step0\\d-[a-z-]+/(?:kit/)?(background|demo|fdtest|kernel|manualloop|setview|stage|trace)([\"`])")
 
-// MoveImports brings the import paths in a file of the first release up to date.
+// outOfKit corrects the imports of the packages that the second release kept in .kit.
+var outOfKit = strings.NewReplacer(
+	`/.kit/client"`, `/step08-eventloop-api/kit/client"`,
+	`/.kit/managerview"`, `/step09-sylar-manager/kit/managerview"`,
+)
+
+// MoveImports brings the import paths in a file of any earlier release up to date.
 // Nothing else changes but, in a file that was formatted, the order of the imports.
 func MoveImports(src []byte) []byte {
-	if !moved.Match(src) {
+	return MoveOutOfKit(keepFormat(src, intoKit.ReplaceAll(src, []byte("/.kit/$1$2"))))
+}
+
+// MoveOutOfKit is MoveImports for a file of the second release, in which a step's
+// package called demo or trace can only be the learner's own.
+func MoveOutOfKit(src []byte) []byte {
+	return keepFormat(src, []byte(outOfKit.Replace(string(src))))
+}
+
+// keepFormat returns now, a changed copy of src, formatted if src was.
+func keepFormat(src, now []byte) []byte {
+	if bytes.Equal(now, src) {
 		return src
 	}
-	now := moved.ReplaceAll(src, []byte("/.kit/$1$2"))
 	if before, _ := format.Source(src); bytes.Equal(before, src) {
 		now, _ = format.Source(now) // it parses if src does
 	}

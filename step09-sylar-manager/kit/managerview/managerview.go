@@ -5,6 +5,7 @@ package managerview
 import (
 	"errors"
 	"runtime"
+	"slices"
 	"time"
 
 	"example.com/timerlab/.kit/play"
@@ -16,14 +17,16 @@ import (
 // AddCondition is manager.AddConditionTimer, or another way to write it.
 type AddCondition[T any] func(*manager.Manager, time.Duration, func(*T), *T, bool) *manager.Timer
 
-// A driver takes the turns that IOManager.Run takes.
+// A driver takes the turns that IOManager.Run takes. Its clock is never set back,
+// so it needs no limit on a sleep.
 type driver[T any] struct {
 	player       *play.Player
 	clock        *clock.Manual
 	manager      *manager.Manager
 	addCondition AddCondition[T]
-	labels       map[*manager.Timer]string
-	objects      map[*manager.Timer]*T // the only strong pointers
+	tickles      bool // an insert at the front ends its sleep
+	likeSylar    bool // see Sylar
+	timers       map[*manager.Timer]*timer[T]
 
 	wakeAt  time.Duration // when its sleep ends,
 	timeout bool          // if it does
@@ -32,29 +35,34 @@ type driver[T any] struct {
 	batch   []trace.Item // the timers whose callbacks it has been handed
 }
 
+// A timer is what the driver knows of one of the manager's.
+type timer[T any] struct {
+	play.Timer
+	object *T     // the only strong pointer
+	run    func() // what AddTimer was given
+}
+
 // Queue returns a way to play scenarios on a manager. Unless tickles is set,
 // nothing ends the driver's sleep early.
 func Queue[T any](tickles bool, addCondition AddCondition[T]) func(*play.Player) play.Queue {
-	return func(p *play.Player) play.Queue {
-		// The driver starts at the first run, with a sleep that ends at once.
-		d := &driver[T]{
-			player: p, clock: clock.NewManual(), addCondition: addCondition, timeout: true,
-			labels: map[*manager.Timer]string{}, objects: map[*manager.Timer]*T{},
-		}
-		d.manager = manager.New(d.clock, func() {
-			if tickles {
-				d.tickle()
-			}
-		})
-		return play.Queue{
-			Alarm: "the wake-up", Add: d.add, Advance: d.clock.Advance, Wake: d.wake,
-			Next:  func() (time.Duration, bool) { return d.wakeAt, d.timeout },
-			Boxes: func() []trace.Box { return d.boxes(tickles) },
-		}
+	return driver[T]{tickles: tickles, addCondition: addCondition}.start
+}
+
+// start makes a new driver with d's settings. It begins at the first run, with a
+// sleep that ends at once.
+func (d driver[T]) start(p *play.Player) play.Queue {
+	d.player, d.clock, d.timers, d.timeout = p, clock.NewManual(), map[*manager.Timer]*timer[T]{}, true
+	d.manager = manager.New(d.clock, d.tickle)
+	return play.Queue{
+		Alarm: "the wake-up", Add: d.add, Advance: d.clock.Advance, Wake: d.wake, Boxes: d.boxes,
+		Next: func() (time.Duration, bool) { return d.wakeAt, d.timeout },
 	}
 }
 
 func (d *driver[T]) tickle() {
+	if !d.tickles {
+		return
+	}
 	d.player.Say("it tickles the driver")
 	if now := d.clock.Elapsed(); d.awake {
 		d.tickled = true
@@ -65,12 +73,12 @@ func (d *driver[T]) tickle() {
 
 func (d *driver[T]) wake() {
 	d.awake = true
-	for _, item := range d.waiting() {
-		if item.Due <= d.clock.Elapsed() {
-			d.batch = append(d.batch, item)
-		}
-	}
+	due := slices.DeleteFunc(d.manager.Snapshot().Timers, func(w manager.Waiting) bool { return w.Next > d.clock.Now() })
+	d.batch = d.items(due)
 	callbacks := d.manager.ListExpiredCallbacks()
+	if d.likeSylar {
+		callbacks = d.copyCallbacks(due)
+	}
 	d.player.Batch()
 	for _, callback := range callbacks {
 		callback()
@@ -87,41 +95,51 @@ func (d *driver[T]) add(spec play.Timer) (play.Handle, error) {
 	if recurring && spec.Every != spec.Delay {
 		return play.Handle{}, errors.New("a recurring timer has one period, so the two times must be the same")
 	}
-	var t *manager.Timer
+	t := &timer[T]{Timer: spec, run: spec.Callback}
 	if spec.Weak {
-		object := new(T)
-		t = d.addCondition(d.manager, spec.Delay, func(*T) { spec.Callback() }, object, recurring)
-		d.objects[t] = object
-	} else {
-		t = d.manager.AddTimer(spec.Delay, spec.Callback, recurring)
+		t.object = new(T)
 	}
-	d.labels[t] = spec.Label
+	var handle *manager.Timer
+	switch {
+	case !spec.Weak:
+		handle = d.manager.AddTimer(spec.Delay, t.run, recurring)
+	case d.likeSylar:
+		t.run = whileAlive(t.object, spec.Callback)
+		handle = d.manager.AddTimer(spec.Delay, t.run, recurring)
+	default:
+		handle = d.addCondition(d.manager, spec.Delay, func(*T) { spec.Callback() }, t.object, recurring)
+	}
+	d.timers[handle] = t
 	say := func(call string, result bool) { d.player.Say("%s returns %t", call, result) }
+	reset := handle.Reset
+	if d.likeSylar {
+		reset = sylarsReset(handle, spec.Delay)
+	}
 	return play.Handle{
-		Cancel:  func() { say("Cancel", t.Cancel()) },
-		Refresh: func() { say("Refresh", t.Refresh()) },
-		Reset:   func(period time.Duration, fromNow bool) { say("Reset", t.Reset(period, fromNow)) },
+		Cancel:  func() { say("Cancel", handle.Cancel()) },
+		Refresh: func() { say("Refresh", handle.Refresh()) },
+		Reset:   func(period time.Duration, fromNow bool) { say("Reset", reset(period, fromNow)) },
 		Drop: func() {
-			delete(d.objects, t)
+			t.object = nil
 			runtime.GC()
 		},
 	}, nil
 }
 
-func (d *driver[T]) waiting() []trace.Item {
+func (d *driver[T]) items(timers []manager.Waiting) []trace.Item {
 	var items []trace.Item
-	for _, w := range d.manager.Snapshot().Timers {
-		items = append(items, trace.Timer(d.labels[w.Timer], w.Next.Sub(clock.Start)))
+	for _, w := range timers {
+		items = append(items, trace.Timer(d.timers[w.Timer].Label, w.Next.Sub(clock.Start)))
 	}
 	return items
 }
 
-func (d *driver[T]) boxes(tickles bool) []trace.Box {
+func (d *driver[T]) boxes() []trace.Box {
 	boxes := []trace.Box{
-		trace.List("timers", "by deadline: who is next?", d.waiting()...),
+		trace.List("timers", "by deadline: who is next?", d.items(d.manager.Snapshot().Timers)...),
 		trace.Batch("callbacks", "the batch that the driver is running", d.batch...),
 	}
-	if tickles {
+	if d.tickles {
 		boxes = append(boxes, trace.Flag("tickled", "is a wake-up on its way?", d.manager.Snapshot().Tickled))
 	}
 	wakes := "never"
