@@ -24,4 +24,5 @@ func TestOneTimerfdServesThemAllInOrder(t *testing.T) {
 
 func TestAnyScenarioGivesATruePage(t *testing.T) {
 	playtest.Random(t, step, "cancel NAME")
+	playtest.Faulty(t, step, "cancel NAME", "in NAME: cancel NAME") // step 06 mends these
 }

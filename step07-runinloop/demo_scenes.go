@@ -18,7 +18,7 @@ var step = play.Step{
 	Title: "Step 07: run it in the loop",
 	Versions: []play.Version{
 		{Key: "direct", Name: "calling the queue directly", New: direct.queue},
-		{Key: "muduo", Name: "muduo's forwarding", New: likeMuduo.queue},
+		{Key: "muduo", Name: "muduo's forwarding and queue", New: likeMuduo.queue},
 		{Key: "real", Name: "through the loop, with an in-flight set", New: forwarded.queue},
 	},
 	Scenes: []trace.Scene{{
@@ -49,7 +49,7 @@ type route string
 
 const (
 	direct    route = "direct"    // on the caller's goroutine, as in step 06
-	likeMuduo route = "muduo"     // through RunInLoop, and no more
+	likeMuduo route = "muduo"     // through RunInLoop and no more, to step 06's Muduo
 	forwarded route = "forwarded" // through package forward
 )
 
@@ -74,12 +74,17 @@ func (r route) queue(*play.Player) play.Queue {
 		send(func() { stage.Must(queue.Add(t)) })
 		return func() { send(func() { queue.Cancel(id) }) }
 	}
-	q := s.Queue(add, queue.HandleRead, func() (boxes []trace.Box) {
+	handleRead := queue.HandleRead
+	if r == likeMuduo {
+		handleRead = queue.Muduo.HandleRead
+	}
+	q := s.Queue(add, handleRead, func() (boxes []trace.Box) {
 		if r == forwarded {
 			boxes = append(boxes, setview.InFlight(s, forwarder.InFlight()))
 		}
 		snap := queue.Snapshot()
-		return append(boxes, s.Timers(snap.Timers), s.Expired(snap.Expired))
+		canceling := setview.Canceling(s, snap.Calling, snap.Canceling)[1]
+		return append(boxes, s.Timers(snap.Timers), s.Expired(snap.Expired), canceling.IfUsed())
 	})
 	q.Shared, q.Loop, q.Close = true, l, l.Close
 	q.BeforeAlarm = func(hook func()) { a.before = hook }

@@ -20,10 +20,23 @@ func TestTheLoopEndsTheRaceAndTheInFlightSetSavesTheCancel(t *testing.T) {
 
 func TestEachMomentNamesItsGoroutine(t *testing.T) {
 	var got []string
-	for _, m := range playtest.Play(t, step, "interrupt: add B 1ms\nadd A 2ms").Run.Moments {
+	for _, m := range playtest.Play(t, step, "interrupt: add B 1ms\nadd A 2ms\nrun 0").Run.Moments {
 		got = append(got, m.By+": "+m.Event())
 	}
 	check.Equal(t, "moments", []string{"loop: pause", "worker: add B", "loop: add A", "loop: run add B"}, got)
+}
+
+func TestMuduoStillRunsATimerThatWasCancelledInItsBatch(t *testing.T) {
+	scene := playtest.Play(t, step, "use muduo real\nadd A 10ms\nadd B 10ms\nin A: cancel B\nrun 10ms")
+	check.Equal(t, "muduo", []string{"A@10ms", "B@10ms"}, scene.Broken.Callbacks())
+	check.Equal(t, "this step", []string{"A@10ms"}, scene.Run.Callbacks())
+	check.Equal(t, "the cancel", "B is in expired, so it is noted in cancelingTimers", scene.Run.Moments[3].Caption)
+}
+
+func TestTheAlarmIsServedBeforeTheFunctors(t *testing.T) {
+	scene := playtest.Play(t, step, "use muduo real\nadd A 10ms\nworker: cancel A\nstall 20ms\nrun 5ms")
+	check.Equal(t, "muduo", []string{"A@20ms"}, scene.Broken.Callbacks())
+	check.Equal(t, "this step", []string{"A@20ms"}, scene.Run.Callbacks())
 }
 
 func TestAnEventfdEndsAnEndlessPoll(t *testing.T) {
@@ -36,5 +49,6 @@ func TestAFunctorSeesASharedVariableAsItIsLater(t *testing.T) {
 
 func TestAnyScenarioGivesATruePage(t *testing.T) {
 	playtest.Random(t, step, "cancel NAME", "in NAME: cancel NAME", "worker: add NAME TIME", "worker: cancel NAME",
-		"in NAME: worker: cancel NAME", "in NAME run 1: worker: add NAME TIME", "interrupt: add NAME TIME", "interrupt: cancel NAME")
+		"in NAME: worker: cancel NAME", "in NAME run 1: worker: add NAME TIME", "interrupt: add NAME TIME", "interrupt: cancel NAME",
+		"in NAME: interrupt: cancel NAME", "interrupt: add NAME 0ms")
 }

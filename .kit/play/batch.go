@@ -16,6 +16,7 @@ type batch struct {
 	run   scenario.Command         // the line that it belongs to
 	due   map[*timer]time.Duration // the deadlines as they stood at the start
 	marks map[string]trace.Mark    // by label
+	back  map[*timer]bool          // those seen waiting again since their turn came
 	// A skip calls nothing, so it is noticed only later. Its state is the one in
 	// which the callback before it ended.
 	between *state
@@ -23,7 +24,7 @@ type batch struct {
 }
 
 func (p *Player) wake(run scenario.Command) {
-	b := &batch{run: run, due: map[*timer]time.Duration{}, marks: map[string]trace.Mark{}}
+	b := &batch{run: run, due: map[*timer]time.Duration{}, marks: map[string]trace.Mark{}, back: map[*timer]bool{}}
 	for _, t := range p.timers {
 		b.due[t] = t.due
 	}
@@ -33,11 +34,19 @@ func (p *Player) wake(run scenario.Command) {
 	p.batch = nil
 
 	kind, now := trace.Done, p.look()
-	if len(b.marks) == 0 {
+	isDue := func(t *timer) bool {
+		due, waits := now.due(t)
+		return waits && due <= p.now
+	}
+	switch {
+	case len(b.marks) > 0:
+		p.say("%s is over", cmp.Or(p.queue.Pass, "the batch"))
+	case slices.ContainsFunc(p.timers, isDue):
 		kind = trace.Wake
-		p.Say("nothing is due")
-	} else {
-		p.Say("%s is over", cmp.Or(p.queue.Pass, "the batch"))
+		p.say("nothing runs")
+	default:
+		kind = trace.Wake
+		p.say("nothing is due")
 	}
 	for _, t := range p.timers {
 		if b.marks[t.Label] == "" || t.Every == 0 {
@@ -45,24 +54,37 @@ func (p *Player) wake(run scenario.Command) {
 		}
 		if due, waits := now.due(t); waits {
 			t.due, t.since = due, p.now
-			p.Say("%s is due again at %s", t.Label, trace.Time(due))
+			p.say("%s is due again at %s", t.Label, trace.Time(due))
+		} else if b.back[t] {
+			p.say("%s is no longer waiting", t.Label)
 		} else {
-			p.Say("%s is not put back", t.Label)
+			p.say("%s is not put back", t.Label)
 		}
 	}
 	if now.set {
-		p.Say("%s is set for %s", p.queue.Alarm, trace.Time(now.next))
+		p.say("%s is set for %s", p.queue.Alarm, trace.Time(now.next))
 	} else {
-		p.Say("%s is off", p.queue.Alarm)
+		p.say("%s is off", p.queue.Alarm)
 	}
 	fault := p.audit(now)
 	if last := b.event; last != nil && kind == trace.Wake && slices.EqualFunc(last.Boxes, now.boxes, trace.Box.Same) {
 		// The thread woke for that event alone, so one stop tells it all.
 		last.Caption += "; " + strings.Join(p.said, "; ")
-		last.Boxes, last.Fault, p.said = now.boxes, fault, nil
+		last.Boxes, last.Fault = now.boxes, fault
+		p.said, p.last = nil, now
 		return
 	}
 	p.record(kind, "", fault)
+}
+
+// notePutBack notes the timers that are waiting again, as a repeater is in a
+// queue that puts it back before its callback.
+func (p *Player) notePutBack(s state) {
+	for _, t := range p.timers {
+		if _, waits := s.due(t); waits && p.batch.marks[t.Label] != "" {
+			p.batch.back[t] = true
+		}
+	}
 }
 
 // Event makes a stop of something that the queue has just done by itself in
@@ -73,7 +95,7 @@ func (p *Player) Event(kind trace.Kind) { p.batch.event = p.record(kind, "", fal
 func (p *Player) callback(t *timer) {
 	b := p.batch
 	if b == nil {
-		p.Say("%s runs, although the thread has not been woken", t.Label)
+		p.say("%s runs, although the thread has not been woken", t.Label)
 		p.record(trace.Callback, t.Label, true)
 		return
 	}
@@ -99,19 +121,19 @@ func (p *Player) judgeRun(t *timer) (fault bool) {
 	}
 	switch {
 	case t.cancel != nil:
-		p.Say("%s runs, although it was cancelled", t.Label)
+		p.say("%s runs, although it was cancelled", t.Label)
 		t.blameCancel()
 	case t.runs > t.revived+1 && t.Every == 0:
-		p.Say("%s runs again, although it is a one-shot", t.Label)
+		p.say("%s runs again, although it is a one-shot", t.Label)
 	case due > p.now:
-		p.Say("%s runs %s early", t.Label, trace.Time(due-p.now))
+		p.say("%s runs %s early", t.Label, trace.Time(due-p.now))
 	case max(due, t.since) < p.idleUntil:
-		p.Say("%s runs %s late", t.Label, trace.Time(p.now-due))
+		p.say("%s runs %s late", t.Label, trace.Time(p.now-due))
 	case due < p.now:
-		p.Say("%s runs %s late, at the first chance", t.Label, trace.Time(p.now-due))
+		p.say("%s runs %s late, at the first chance", t.Label, trace.Time(p.now-due))
 		return false
 	default:
-		p.Say("%s runs on time", t.Label)
+		p.say("%s runs on time", t.Label)
 		return false
 	}
 	return true
@@ -137,9 +159,12 @@ func (p *Player) skipUpTo(next *timer) {
 			continue
 		}
 		t, why := p.timers[i], "for no reason"
-		if t.cancel != nil {
+		switch {
+		case t.cancel != nil && t.dropped:
+			why = "after a cancel and the loss of its object"
+		case t.cancel != nil:
 			why = "because it was cancelled"
-		} else if t.dropped {
+		case t.dropped:
 			why = "because its object is gone"
 		}
 		t.skipped, b.marks[t.Label] = true, trace.Skipped

@@ -36,11 +36,11 @@ func (s state) holders(t *timer) []string {
 	return names
 }
 
-// changedSince returns the names of the boxes that no longer look as they did.
+// changedSince returns the names of the queue's containers that no longer look as they did.
 func (s state) changedSince(before state) []string {
 	var names []string
 	for i, box := range s.boxes {
-		if !box.Same(before.boxes[i]) {
+		if box.Shape != trace.ValueShape && box.Name != pendingName && !box.Same(before.boxes[i]) {
 			names = append(names, box.Name)
 		}
 	}
@@ -70,12 +70,13 @@ func (s state) batch() []trace.Item {
 }
 
 // describe records what a call of this kind has done to t, as the event "as subject".
-func (p *Player) describe(kind trace.Kind, t *timer, before state, as trace.Kind, subject string) {
-	now := p.look()
+func (p *Player) describe(kind trace.Kind, t *timer, as trace.Kind, subject string) {
+	before, now := p.last, p.look()
 	was, is := before.holders(t), now.holders(t)
 	joined, left := without(is, was), without(was, is)
 	oldDue, _ := before.due(t)
 	due, waits := now.due(t)
+	changed := now.changedSince(before)
 	moved, fault := len(joined)+len(left) > 0, false
 	if kind == trace.Add {
 		t.onItsWay = false
@@ -83,42 +84,40 @@ func (p *Player) describe(kind trace.Kind, t *timer, before state, as trace.Kind
 
 	switch {
 	case kind == trace.Add && waits:
-		p.Say("%s waits in %s", t.Label, strings.Join(is, " and "))
+		p.say("%s waits in %s", t.Label, list(is))
 		if fault = due != t.due; fault {
-			p.Say("its deadline is %s, and not %s", trace.Time(due), trace.Time(t.due))
+			p.say("its deadline is %s, and not %s", trace.Time(due), trace.Time(t.due))
 		}
 	case kind == trace.Add && t.cancel != nil:
-		p.Say("%s has been cancelled, so it is dropped", t.Label)
+		p.say("%s has been cancelled, so it is dropped", t.Label)
 	case kind == trace.Add: // audit has the words for a lost timer
-	case kind != trace.Cancel && waits && (due != oldDue || moved):
+	case kind != trace.Cancel && waits && (due != oldDue || len(changed) > 0):
 		if t.due, t.since = due, p.now; t.Every == 0 {
 			t.revived = t.runs
 		}
-		p.Say("%s is now due at %s", t.Label, trace.Time(due))
-		if untouched := without(is, now.changedSince(before)); len(untouched) > 0 {
-			p.Say("it keeps its place in %s", strings.Join(untouched, " and "))
+		p.say("%s is now due at %s", t.Label, trace.Time(due))
+		if untouched := without(is, changed); len(untouched) > 0 {
+			p.say("it keeps its place in %s", list(untouched))
 		} else if len(left) > 0 && len(joined) > 0 {
-			p.Say("it moves from %s to %s", strings.Join(left, " and "), strings.Join(joined, " and "))
+			p.say("it moves from %s to %s", list(left), list(joined))
 		}
 	case len(left) > 0:
-		p.Say("%s leaves %s", t.Label, strings.Join(left, " and "))
+		p.say("%s leaves %s", t.Label, list(left))
 	case len(joined) > 0 && len(was) > 0:
-		p.Say("%s is in %s, so it is noted in %s", t.Label, strings.Join(was, " and "), strings.Join(joined, " and "))
+		p.say("%s is in %s, so it is noted in %s", t.Label, list(was), list(joined))
 	case len(joined) > 0:
-		p.Say("%s is nowhere to be found, so it is noted in %s", t.Label, strings.Join(joined, " and "))
-	case !t.live():
-		p.Say("%s will not run again anyway, and nothing changes", t.Label)
+		p.say("%s is nowhere to be found, so it is noted in %s", t.Label, list(joined))
 	case len(is) > 0:
-		p.Say("%s stays in %s, and no container changes", t.Label, strings.Join(is, " and "))
+		p.say("%s stays in %s, %s", t.Label, list(is), otherChanges(changed))
 	default:
-		p.Say("%s is not found, and no container changes", t.Label)
+		p.say("%s is not found, %s", t.Label, otherChanges(changed))
 	}
 
 	switch {
 	case now.set && (!before.set || now.next != before.next):
-		p.Say("%s moves to %s", p.queue.Alarm, trace.Time(now.next))
+		p.say("%s moves to %s", p.queue.Alarm, trace.Time(now.next))
 	case now.set && waits && kind == trace.Add && p.batch == nil:
-		p.Say("%s stays at %s", p.queue.Alarm, trace.Time(now.next))
+		p.say("%s stays at %s", p.queue.Alarm, trace.Time(now.next))
 	}
 	// A cancel that comes too late counts for nothing: a reset may still revive a running one-shot.
 	first := kind == trace.Cancel && t.cancel == nil && (t.live() || moved)
@@ -129,6 +128,23 @@ func (p *Player) describe(kind trace.Kind, t *timer, before state, as trace.Kind
 	if first {
 		t.cancel = m
 	}
+}
+
+// otherChanges ends the caption of a call that has left its own timer alone.
+func otherChanges(changed []string) string {
+	if len(changed) == 0 {
+		return "and no container changes"
+	}
+	return "but there is a change in " + list(changed)
+}
+
+// list joins names, as in "slab, free and heap".
+func list(names []string) string {
+	last := len(names) - 1
+	if last < 1 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
 }
 
 func without(names, others []string) []string {
@@ -152,19 +168,25 @@ func (p *Player) audit(now state) (fault bool) {
 		case t.reported || t.onItsWay || waits == t.live():
 			continue
 		case waits && t.cancel != nil:
-			p.Say("%s is waiting, although it was cancelled", t.Label)
+			p.say("%s is waiting, although it was cancelled", t.Label)
 			t.blameCancel()
+		case waits && t.dropped:
+			p.say("%s is waiting, although its object is gone", t.Label)
 		case waits:
-			p.Say("%s is waiting, although it should never run again", t.Label)
+			p.say("%s is waiting, although its turn is over", t.Label)
 		case t.dropped: // it may go whenever it likes
 			continue
 		default:
-			p.Say("%s is not waiting anywhere: it is lost", t.Label)
+			p.say("%s is not waiting anywhere: it is lost", t.Label)
 		}
 		t.reported, fault = true, true
 	}
-	if first != nil && (!now.set || now.next > max(firstDue, p.now)) {
-		p.Say("%s, due at %s, will be late", first.Label, trace.Time(firstDue))
+	if first != nil && !now.set {
+		p.say("%s is due at %s, but %s is off", first.Label, trace.Time(firstDue), p.queue.Alarm)
+		return true
+	}
+	if first != nil && now.next > max(firstDue, p.now) {
+		p.say("%s is due at %s, before %s", first.Label, trace.Time(firstDue), p.queue.Alarm)
 		return true
 	}
 	return fault
@@ -192,6 +214,7 @@ func (p *Player) recordState(s state, kind trace.Kind, subject string, fault boo
 	}
 	if p.batch != nil {
 		m.Boxes = p.batch.mark(s.boxes)
+		p.notePutBack(s)
 	}
 	if p.onWorker {
 		m.By = "worker"

@@ -77,6 +77,6 @@ func Example() {
 	//                     entries=[R@20ms]
 	// 10ms  cancel R    R leaves entries
 	//                     entries=[]
-	// 10ms  done        the batch is over; R is not put back; the alarm is off
+	// 10ms  done        the batch is over; R is no longer waiting; the alarm is off
 	//  <nil>
 }

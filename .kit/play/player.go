@@ -32,12 +32,16 @@ type Player struct {
 	timers    []*timer      // in the order of their adds
 	batch     *batch        // nil unless the queue is inside Wake
 	said      []string      // for the next caption
+	told      []string      // by the queue, in the whole run
 	last      state         // as of the latest moment
 
 	onWorker   bool
 	paused     bool               // the loop is in the middle of a call
 	interrupts []scenario.Command // they wait for the next setting of the alarm
-	sent       []string           // the functors queued so far; "" for the player's own
+	pending    []string           // the functors that the loop has not yet taken
+
+	next     func()        // see later
+	finished chan struct{} // closed when the script is over
 
 	stopped bool
 	err     error // the line that was refused
@@ -67,7 +71,7 @@ func (t *timer) live() bool {
 }
 
 func perform(v Version, script *scenario.Script, progress func(string)) (*trace.Run, error) {
-	p := &Player{script: script, run: &trace.Run{Name: v.Name}}
+	p := &Player{script: script, run: &trace.Run{Name: v.Name}, finished: make(chan struct{})}
 	p.progress = func(what string) { progress(fmt.Sprintf("%s, in the run %q", what, v.Name)) }
 	p.progress("the start")
 	p.queue = v.New(p)
@@ -77,20 +81,11 @@ func perform(v Version, script *scenario.Script, progress func(string)) (*trace.
 	if p.queue.BeforeAlarm != nil {
 		p.queue.BeforeAlarm(p.beforeAlarm)
 	}
-	p.turn(func() { p.run.Start = p.look().boxes })
-
-	// The lines between two runs share a turn: the loop is busy with them.
-	for rest := script.Commands; len(rest) > 0; {
-		p.turn(func() {
-			for ; len(rest) > 0 && rest[0].Verb != scenario.Run; rest = rest[1:] {
-				p.do(rest[0])
-			}
-		})
-		if len(rest) > 0 {
-			p.runFor(rest[0])
-			rest = rest[1:]
-		}
-	}
+	p.drive(func() {
+		p.last = p.look()
+		p.run.Start = p.last.boxes
+		p.resume(script.Commands)
+	})
 	if p.queue.Close != nil {
 		p.progress("the end")
 		p.err = errors.Join(p.err, p.queue.Close())
@@ -100,6 +95,15 @@ func perform(v Version, script *scenario.Script, progress func(string)) (*trace.
 
 // Say adds to the caption of the moment that is under way.
 func (p *Player) Say(format string, args ...any) {
+	p.say(format, args...)
+	p.told = append(p.told, p.said[len(p.said)-1])
+}
+
+// Told returns all that Say has been given. The other words of a caption are
+// the player's own.
+func (p *Player) Told() []string { return p.told }
+
+func (p *Player) say(format string, args ...any) {
 	p.said = append(p.said, fmt.Sprintf(format, args...))
 }
 
@@ -110,30 +114,6 @@ func (p *Player) refuse(c scenario.Command, why string) {
 }
 
 func (p *Player) announce(c scenario.Command) { p.progress(fmt.Sprintf("line %d, %q", c.Line, c.Text)) }
-
-// runFor plays the kernel's part: it lets time pass, and wakes the queue.
-func (p *Player) runFor(c scenario.Command) {
-	end := p.now + c.Time
-	for woken := true; woken && !p.stopped; {
-		p.announce(c)
-		p.turn(func() {
-			next, set := p.queue.Next()
-			if woken = set && max(next, p.now) <= end; woken {
-				p.sleepUntil(next)
-				p.wake(c)
-			} else {
-				p.sleepUntil(end)
-			}
-		})
-	}
-}
-
-func (p *Player) sleepUntil(when time.Duration) {
-	if when > p.now {
-		p.queue.Advance(when - p.now)
-		p.now, p.idleUntil = when, when
-	}
-}
 
 // do carries out any command but run.
 func (p *Player) do(c scenario.Command) {
@@ -160,9 +140,9 @@ func (p *Player) do(c scenario.Command) {
 func (p *Player) stall(d time.Duration) {
 	p.queue.Advance(d)
 	p.now += d
-	p.Say("the thread has been busy for %s", trace.Time(d))
+	p.say("the thread has been busy for %s", trace.Time(d))
 	if next, set := p.queue.Next(); set && next < p.now && p.batch == nil {
-		p.Say("%s was due at %s", p.queue.Alarm, trace.Time(next))
+		p.say("%s was due at %s", p.queue.Alarm, trace.Time(next))
 	}
 	p.record(trace.Stall, "", false)
 }
@@ -195,7 +175,7 @@ func (p *Player) act(c scenario.Command) {
 	// A timer whose Add has been interrupted has no handle yet.
 	named = slices.DeleteFunc(named, func(t *timer) bool { return t.Cancel == nil && t.onItsWay })
 	if len(named) == 0 {
-		p.Say("%s has not been added yet, so there is nothing to %s", c.Name, c.Verb)
+		p.say("%s has not been added yet, so there is nothing to %s", c.Name, c.Verb)
 		p.record(kind, c.Name, false)
 		return
 	}
@@ -211,7 +191,7 @@ func (p *Player) act(c scenario.Command) {
 	case c.Verb == scenario.Drop:
 		t.Drop()
 		t.dropped = true
-		p.Say("nothing holds %s's object any more, so it is collected", t.Label)
+		p.say("nothing holds %s's object any more, so it is collected", t.Label)
 		p.record(kind, t.Label, false)
 	default:
 		p.refuse(c, fmt.Sprintf("this queue cannot %s a timer; those of steps 09 to 12 can", c.Verb))

@@ -1,13 +1,13 @@
 // Package playtest holds the rules that every demo built on package play must keep.
+// A page is true if its boxes show what the queue held, and its captions say what
+// the queue did.
 package playtest
 
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"example.com/timerlab/.kit/play"
 	"example.com/timerlab/.kit/scenario"
@@ -22,7 +22,7 @@ func Scenes(t *testing.T, step play.Step) []trace.Scene {
 	rec, err := w.step.Record()
 	check.OK(t, err)
 	for _, scene := range rec.Scenes {
-		w.check(t, scene)
+		check.OK(t, w.check(scene))
 	}
 	return rec.Scenes
 }
@@ -35,17 +35,30 @@ func Play(t *testing.T, step play.Step, text string) trace.Scene {
 	w := watch(step)
 	rec, err := w.step.Play(script)
 	check.OK(t, err)
-	w.check(t, rec.Scenes[0])
+	check.OK(t, w.check(rec.Scenes[0]))
 	return rec.Scenes[0]
 }
 
-// Random plays seeded scripts. Every version's pages must be true, and the last
-// version must show no fault. Each form is a kind of line to use beside add, run
-// and stall, with NAME and TIME for what varies, as in "in NAME: cancel NAME".
-func Random(t *testing.T, step play.Step, forms ...string) {
+// Random is Faulty, for scripts in which the last version must show no fault.
+func Random(t *testing.T, step play.Step, forms ...string) []trace.Scene {
 	t.Helper()
-	forms = append(forms, "add NAME TIME", "add NAME every TIME", "run TIME", "run TIME", "stall TIME",
+	scenes := Faulty(t, step, forms...)
+	for _, scene := range scenes {
+		if len(scene.Run.Faults()) > 0 {
+			t.Fatalf("the real code is said to be at fault in:\n%s\n%s", scene.Script, scene)
+		}
+	}
+	return scenes
+}
+
+// Faulty plays seeded scripts, each on the last version and one other, and checks
+// that their pages are true. Each form is a kind of line to use beside add, run
+// and stall, with NAME and TIME for what varies, as in "in NAME: cancel NAME".
+func Faulty(t *testing.T, step play.Step, forms ...string) []trace.Scene {
+	t.Helper()
+	forms = append(forms, "add NAME TIME", "add NAME every TIME", "add NAME 0ms", "run TIME", "run TIME", "stall TIME",
 		"in NAME: stall TIME", "in NAME run 1: add NAME TIME")
+	var scenes []trace.Scene
 	for seed := range uint64(150) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		last := len(step.Versions) - 1
@@ -59,10 +72,9 @@ func Random(t *testing.T, step play.Step, forms ...string) {
 			text = strings.Replace(text, "NAME", string(rune('A'+rng.IntN(3))), 1)
 			text = strings.Replace(text, "TIME", fmt.Sprint(5+5*rng.IntN(4), "ms"), 1)
 		}
-		if scene := Play(t, step, text); len(scene.Run.Faults()) > 0 {
-			t.Fatalf("the real code is said to be at fault in:\n%s\n%s", text, scene)
-		}
+		scenes = append(scenes, Play(t, step, text))
 	}
+	return scenes
 }
 
 // Moves are the forms of line, for Random, that cancel, refresh and reset.
@@ -91,63 +103,4 @@ func Changes(run *trace.Run) []string {
 		lines, before = append(lines, line), m.Boxes
 	}
 	return lines
-}
-
-// A stretch is some time that passed, and what the queue held all through it.
-type stretch struct {
-	from, to time.Duration
-	boxes    []trace.Box
-}
-
-// A watcher looks at each queue by itself, whenever the clock is about to move.
-type watcher struct {
-	step play.Step
-	runs []*[]stretch // in the order of playing
-}
-
-func watch(step play.Step) *watcher {
-	w := &watcher{step: step}
-	w.step.Versions = slices.Clone(step.Versions)
-	for i, v := range step.Versions {
-		w.step.Versions[i].New = func(p *play.Player) play.Queue {
-			q, seen := v.New(p), new([]stretch)
-			w.runs = append(w.runs, seen)
-			advance, now := q.Advance, time.Duration(0)
-			q.Advance = func(d time.Duration) {
-				*seen = append(*seen, stretch{now, now + d, q.Boxes()})
-				now += d
-				advance(d)
-			}
-			return q
-		}
-	}
-	return w
-}
-
-// check holds the next scene to what was seen: while a run has no event, its
-// page must show what its queue really held.
-func (w *watcher) check(t *testing.T, scene trace.Scene) {
-	t.Helper()
-	stops := scene.Stops()
-	for i, side := range scene.Sides() {
-		for _, s := range *w.runs[0] {
-			// The view that stays up while this stretch passes.
-			shown := stops[0][i]
-			for _, stop := range stops {
-				if v := stop[i]; v.At <= s.from || v.At < s.to {
-					shown = v
-				}
-			}
-			if shown.Boxes == nil || s.from == s.to || shown.Moment != nil && shown.Moment.Kind == trace.Stop {
-				continue
-			}
-			for _, box := range s.boxes {
-				if !slices.ContainsFunc(shown.Boxes, func(b trace.Box) bool { return b.String() == box.String() }) {
-					t.Fatalf("%s: from %v to %v the queue has %v, but the page shows %v, in:\n%s\n%s",
-						side.Heading(), s.from, s.to, box, shown.Boxes, scene.Script, scene)
-				}
-			}
-		}
-		w.runs = w.runs[1:]
-	}
 }

@@ -1,11 +1,16 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"example.com/timerlab/.kit/playtest"
 	"example.com/timerlab/final/lessons/10-slab-and-heap/kit/guard"
+	"example.com/timerlab/.kit/trace"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
 
@@ -49,5 +54,33 @@ func TestALateThreadStillShowsEachCascade(t *testing.T) {
 }
 
 func TestAnyScenarioGivesATruePage(t *testing.T) {
-	playtest.Random(t, step, append([]string{"add NAME 5s", "reset NAME 300ms", "stall 100ms", "run 70ms"}, playtest.Moves...)...)
+	scenes := playtest.Random(t, step, append([]string{"add NAME 5s", "reset NAME 300ms", "stall 100ms", "run 70ms"}, playtest.Moves...)...)
+	for _, scene := range scenes {
+		for _, m := range slices.Concat(scene.Broken.Moments, scene.Run.Moments) {
+			checkFates(t, scene, m)
+		}
+	}
+}
+
+var fateWords = regexp.MustCompile(`of (level\d): |(\w(?: \(\d+\))?) (?:goes to (?:the )?(level\d|heap|bucket \d+)|stays there|goes (nowhere))`)
+
+// checkFates checks that each timer of a cascade is where the caption says it went.
+func checkFates(t *testing.T, scene trace.Scene, m *trace.Moment) {
+	t.Helper()
+	var level string
+	for _, match := range fateWords.FindAllStringSubmatch(m.Caption, -1) {
+		if match[1] != "" {
+			level = match[1]
+			continue
+		}
+		label, place := match[2], cmp.Or(match[3], match[4], level)
+		isThere := func(box trace.Box) bool {
+			return slices.ContainsFunc(box.Items, func(item trace.Item) bool {
+				return item.Label == label && (place == box.Name || box.Name == level && place == fmt.Sprint("bucket ", item.Place.Index))
+			})
+		}
+		if !slices.ContainsFunc(m.Boxes, isThere) {
+			t.Fatalf("at %v, it is not true that %s, in:\n%s", m, match[0], scene)
+		}
+	}
 }
