@@ -26,6 +26,3 @@ func (e *Exercise) Untouched(answer []byte) (bool, error) {
 	s, err := e.readSums()
 	return slices.Contains(append(s[AnswerFile], gosrc.Fingerprint(starter)), gosrc.Fingerprint(answer)), err
 }
-
-// Emptied returns a file as the variant of the role Empty has it.
-func Emptied(src []byte) ([]byte, error) { return emptied(src) }

@@ -80,13 +80,13 @@ func derive(solution []byte, diff string) (VariantSet, error) {
 		return VariantSet{}, errors.New(`no "=== starter" section`)
 	}
 	set.Empty = Variant{Role: Empty, Name: "(empty bodies)"}
-	set.Empty.Source, err = emptied(solution)
+	set.Empty.Source, err = Emptied(solution)
 	return set, err
 }
 
-// emptied makes every function return zero values and do nothing else. It spares
+// Emptied makes every function return zero values and do nothing else. It spares
 // constructors, since starters usually give those away.
-func emptied(src []byte) ([]byte, error) {
+func Emptied(src []byte) ([]byte, error) {
 	f, err := gosrc.Parse("solution.go", src)
 	if err != nil {
 		return nil, err

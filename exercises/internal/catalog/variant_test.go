@@ -64,7 +64,7 @@ func TestEverySectionStartsFromTheSolution(t *testing.T) {
 }
 
 func TestTheEmptyAnswerKeepsOnlyConstructors(t *testing.T) {
-	got, err := emptied([]byte(`package p
+	got, err := Emptied([]byte(`package p
 import "os"
 func New() *T { return &T{} }
 func (t *T) NewPair() (a, b int, err error) { return 1, 2, os.ErrClosed }
