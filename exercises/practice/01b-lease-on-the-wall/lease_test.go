@@ -96,7 +96,8 @@ func TestItAgreesWithCountingDown(t *testing.T) {
 			r.Did("%v passes, and the wall clock is moved by %v", d, jump)
 			steady.Advance(d)
 			wall.Jump(jump)
-			if left -= d.Microseconds(); left > longest {
+			left -= d.Microseconds()
+			if left > longest {
 				wantLeft(t, "rule 4", l, math.MaxInt64)
 				continue
 			}

@@ -71,11 +71,13 @@ func (m metronome) run(c timer.Sleeper, interval time.Duration, n int, tick func
 
 // next returns the beat to wait for after the one that was due.
 func (m metronome) next(due, now timestamp.Timestamp, interval time.Duration) (next timestamp.Timestamp, skipped int) {
-	for next = due.Add(interval); next <= now; next = next.Add(interval) {
+	next = due.Add(interval)
+	for next <= now {
 		if m.bug == bursts || m.bug == skipsOnlyOne && skipped == 1 || m.bug == takesThePresent && next == now {
 			break
 		}
 		skipped++
+		next = next.Add(interval)
 	}
 	switch {
 	case m.bug == skipsOneMore && skipped > 0:

@@ -165,7 +165,8 @@ func pollRivals(t *testing.T, harm func(*timerfd.Timerfd)) (rings []int, err err
 	timers := []*timerfd.Timerfd{overdue(t, 1), overdue(t, 1)}
 	for i, tfd := range timers {
 		check.OK(t, chime.Watch(p, tfd, func(times uint64) {
-			if rings = append(rings, int(times)); len(rings) == 1 {
+			rings = append(rings, int(times))
+			if len(rings) == 1 {
 				harm(timers[1-i])
 			}
 		}))

@@ -150,7 +150,8 @@ func TestItAgreesWithRememberingTheLastSetting(t *testing.T) {
 				want, set, err = []string{"Read"}, timestamp.Invalid, a.Read()
 			} else {
 				r.Did("%s, where inner would return %v", resetTo(when), inner.err)
-				if err = a.Reset(when); rounded != set {
+				err = a.Reset(when)
+				if rounded != set {
 					want, set = []string{resetTo(rounded)}, rounded
 				}
 			}

@@ -188,15 +188,17 @@ func TestItAgreesWithASortedList(t *testing.T) {
 		run.Mix(add, add, pass, func() {
 			now := r.Clock.Elapsed()
 			var batch []entry
-			for ; len(waiting) > 0 && waiting[0].at <= now && len(batch) < limit; waiting = waiting[1:] {
+			for len(waiting) > 0 && waiting[0].at <= now && len(batch) < limit {
 				batch = append(batch, waiting[0])
+				waiting = waiting[1:]
 			}
 			run.Did("HandleRead")
 			ran = nil
 			r.batch(0)
 			var want []string
 			for _, e := range batch {
-				if want = append(want, e.name); e.interval > 0 {
+				want = append(want, e.name)
+				if e.interval > 0 {
 					insert(entry{e.name, now + e.interval, e.interval})
 				}
 			}

@@ -138,8 +138,9 @@ func TestItAgreesWithASortedList(t *testing.T) {
 				list = others
 			case 1:
 				var due []string
-				for ; len(list) > 0 && list[0].deadline <= when; list = list[1:] {
+				for len(list) > 0 && list[0].deadline <= when {
 					due = append(due, list[0].key)
+					list = list[1:]
 				}
 				r.Did("Expire(%d)", when)
 				check.Equal(t, "rules 1 to 4: Expire", due, index.Expire(when))

@@ -160,8 +160,9 @@ func (q *queue) HandleRead() error {
 	}
 	now := q.clock.Now()
 	var batch []*timer.Timer
-	for ; len(q.entries) > 0 && q.entries[0].Expiration <= now; q.entries = q.entries[1:] {
+	for len(q.entries) > 0 && q.entries[0].Expiration <= now {
 		batch = append(batch, q.entries[0].Timer)
+		q.entries = q.entries[1:]
 	}
 	if q.bug == stallsOnAnEmptyBatch && batch == nil {
 		return nil

@@ -131,7 +131,8 @@ func TestThereMayBeAnyNumberOfCancelsAndBatches(t *testing.T) {
 	c.End()
 	for batch := range crowd.Lifetime {
 		c.Begin()
-		if c.Note(2); c.Has(1) || !c.Has(2) {
+		c.Note(2)
+		if c.Has(1) || !c.Has(2) {
 			t.Fatalf("a batch has only its own ids (rules 2, 4 and 6): in batch %d, Has is %v for the first batch's and %v for its own", batch+2, c.Has(1), c.Has(2))
 		}
 		c.End()
@@ -160,7 +161,8 @@ func TestItAgreesWithAList(t *testing.T) {
 			switch id := model.OneOf(r, ids...); {
 			case r.IntN(3) > 0:
 				r.Did("Note(%d)", id)
-				if c.Note(id); running && !slices.Contains(noted, id) {
+				c.Note(id)
+				if running && !slices.Contains(noted, id) {
 					noted = append(noted, id)
 				}
 			case running:

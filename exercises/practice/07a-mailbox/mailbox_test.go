@@ -166,7 +166,8 @@ func TestItAgreesWithAList(t *testing.T) {
 			posts, wakes = posts+1, 0
 			n, wantWakes := posts, 0
 			if !closed {
-				if waiting = append(waiting, n); len(waiting) == 1 {
+				waiting = append(waiting, n)
+				if len(waiting) == 1 {
 					wantWakes = 1
 				}
 			}

@@ -158,7 +158,8 @@ func TestItAgreesWithAMapOfDeadlines(t *testing.T) {
 			i, extra := run.IntN(len(all)), run.Times(-1, 2, unit)
 			run.Did("Extend %d by %v", i, extra)
 			_, alive := held[strconv.Itoa(i)]
-			if check.Equal(t, "rules 2 and 3: Extend", alive, all[i].Extend(extra)); alive {
+			check.Equal(t, "rules 2 and 3: Extend", alive, all[i].Extend(extra))
+			if alive {
 				held[strconv.Itoa(i)] += extra
 			}
 		}, func() {

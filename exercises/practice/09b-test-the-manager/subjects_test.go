@@ -161,8 +161,10 @@ func (m *fake) GetNextTimer() (time.Duration, bool) {
 
 func (m *fake) ListExpiredCallbacks() []func() {
 	callbacks := []func(){}
-	for now := m.now(); len(m.timers) > 0 && m.timers[0].next <= now; m.timers = m.timers[1:] {
+	now := m.now()
+	for len(m.timers) > 0 && m.timers[0].next <= now {
 		callbacks = append(callbacks, m.timers[0].callback)
+		m.timers = m.timers[1:]
 	}
 	return callbacks
 }

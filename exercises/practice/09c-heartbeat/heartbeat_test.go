@@ -152,7 +152,9 @@ func TestItAgreesWithAListOfHeartbeats(t *testing.T) {
 			var want []string
 			for _, e := range all {
 				if e.scheduled && e.at == r.clock.Elapsed() {
-					if e.at, e.scheduled = e.at+e.period, peers[e.a] != nil && peers[e.b] != nil; e.scheduled {
+					e.at += e.period
+					e.scheduled = peers[e.a] != nil && peers[e.b] != nil
+					if e.scheduled {
 						want = append(want, fmt.Sprint(e.a, " to ", e.b))
 					}
 				}

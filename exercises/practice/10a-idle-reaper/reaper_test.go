@@ -244,7 +244,8 @@ func TestItAgreesWithAMapOfDeadlines(t *testing.T) {
 				r.Open(id)
 				heard[id] = r.Elapsed()
 			case "Touch":
-				if check.Equal(t, "rule 2: Touch", open, r.Touch(id)); open {
+				check.Equal(t, "rule 2: Touch", open, r.Touch(id))
+				if open {
 					heard[id] = r.Elapsed()
 				}
 			case "Close":

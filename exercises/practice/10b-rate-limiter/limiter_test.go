@@ -205,7 +205,8 @@ func TestItAgreesWithABucketOfTime(t *testing.T) {
 		allow := func() {
 			run.Did("Allow")
 			want := len(queue) == 0 && bucket >= every
-			if check.Equal(t, "rules 1 and 2: Allow", want, call(l.Allow)); want {
+			check.Equal(t, "rules 1 and 2: Allow", want, call(l.Allow))
+			if want {
 				bucket -= every
 			}
 		}

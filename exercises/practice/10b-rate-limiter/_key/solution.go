@@ -78,7 +78,8 @@ func (l *Limiter) arm() {
 func (l *Limiter) serve() {
 	for len(l.waiting) > 0 && l.take() {
 		w := l.waiting[0]
-		l.waiting[0], l.waiting = nil, l.waiting[1:]
+		l.waiting[0] = nil
+		l.waiting = l.waiting[1:]
 		w.fn()
 	}
 	l.arm()

@@ -41,7 +41,8 @@ func (w *Wheel) After(d time.Duration, fn func()) *Entry {
 	}
 	e := &Entry{fn: fn, due: max(due, w.present()+1)}
 	e.place = w.bucket(e.due).PushBack(e)
-	if w.waiting++; w.waiting == 1 {
+	w.waiting++
+	if w.waiting == 1 {
 		w.cursor = w.present()
 		w.arm()
 	}
@@ -55,7 +56,8 @@ func (w *Wheel) Cancel(e *Entry) bool {
 	}
 	w.bucket(e.due).Remove(e.place)
 	e.place = nil
-	if w.waiting--; w.waiting == 0 {
+	w.waiting--
+	if w.waiting == 0 {
 		w.arm()
 	}
 	return true

@@ -32,7 +32,8 @@ func (d *Diary) Note(format string, args ...any) {
 	if d.elapsed != nil {
 		line += " at " + d.elapsed().String()
 	}
-	if d.lines = append(d.lines, line); len(d.lines) > maxLines {
+	d.lines = append(d.lines, line)
+	if len(d.lines) > maxLines {
 		d.t.Fatalf("the callbacks do not stop: %d so far, the last being %q", maxLines, line)
 	}
 }

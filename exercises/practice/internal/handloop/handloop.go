@@ -63,7 +63,8 @@ func (l *Loop) RunFor(d time.Duration) {
 
 func (l *Loop) doPending() {
 	for {
-		if l.turns++; l.turns > maxTurns {
+		l.turns++
+		if l.turns > maxTurns {
 			l.t.Fatalf("the loop is still busy after %d turns: something keeps adding itself", maxTurns)
 		}
 		if len(l.pending) == 0 {

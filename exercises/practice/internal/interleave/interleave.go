@@ -56,7 +56,8 @@ func (l *Lock) gap() {
 	if l.intruder == nil || l.t.Failed() {
 		return
 	}
-	if l.gaps++; l.gaps == l.chosen {
+	l.gaps++
+	if l.gaps == l.chosen {
 		l.intrude()
 	}
 }

@@ -57,7 +57,8 @@ func CheckSideBySide(t testing.TB, runs int, rule string, scenario func(*Run)) {
 	Check(t, runs, scenario)
 	heading := rule + ": this passed alone, and fails beside another. Do they share a package variable?\nWhat led to it"
 	for i := 0; i < runs; i += repeatEvery {
-		r, others := newRun(i, runs), rand.New(rand.NewPCG(2, uint64(i)))
+		r := newRun(i, runs)
+		others := rand.New(rand.NewPCG(2, uint64(i)))
 		r.meanwhile = func() {
 			if others.IntN(interruptEvery) == 0 {
 				r.story = append(r.story, "(another one is made and used)")

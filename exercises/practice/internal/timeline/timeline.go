@@ -41,7 +41,8 @@ func (l *Timeline) Timer(name string, at, interval time.Duration, then ...func()
 func (l *Timeline) RunFor(d time.Duration, handleRead func() error) (wakeUps int) {
 	l.t.Helper()
 	check.OK(l.t, l.Alarm.RunFor(d, func() error {
-		if wakeUps++; wakeUps > maxWakeUps {
+		wakeUps++
+		if wakeUps > maxWakeUps {
 			return errors.New("the alarm never stops ringing: it is set again and again for a time that has come")
 		}
 		return handleRead()
