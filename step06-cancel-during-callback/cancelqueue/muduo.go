@@ -3,8 +3,8 @@
 // and honoured later.
 //
 //	set --GetExpired--> batch --run--> reset --repeaters--> set
-//	                            ^        ^
-//	                          Queue    Muduo and Queue look in cancelingTimers
+//
+// Muduo looks in cancelingTimers only in reset. Queue also looks before each run.
 package cancelqueue
 
 import (

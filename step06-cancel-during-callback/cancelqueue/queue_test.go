@@ -94,7 +94,8 @@ func TestRandomCallbacksMatchAModel(t *testing.T) {
 				if owed[id] != now {
 					t.Fatalf("seed %d: timer %d ran at %v, but is owed at %v", seed, id, now, owed[id])
 				}
-				if owed[id] = now.Add(interval); interval == 0 {
+				owed[id] = now.Add(interval)
+				if interval == 0 {
 					delete(owed, id)
 				}
 				victim := ids[len(ids)-1-rng.IntN(20)]

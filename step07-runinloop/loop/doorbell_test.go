@@ -78,7 +78,8 @@ func TestAnIdleLoopSleeps(t *testing.T) {
 			close(planted)
 		})
 		check.Receive(t, "a functor to run", planted)
-		if time.Sleep(10 * time.Millisecond); l.Pending() > 0 {
+		time.Sleep(10 * time.Millisecond)
+		if l.Pending() > 0 {
 			return
 		}
 	}

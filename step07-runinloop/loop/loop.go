@@ -132,7 +132,10 @@ func (l *EventLoop) Quit() {
 // Fail is Quit, but Loop returns err, joined to any earlier failure. It serves
 // code on the loop that has no caller to return an error to.
 func (l *EventLoop) Fail(err error) {
-	l.QueueInLoop(func() { l.quit, l.err = true, errors.Join(l.err, err) })
+	l.QueueInLoop(func() {
+		l.quit = true
+		l.err = errors.Join(l.err, err)
+	})
 }
 
 // Watch adds ch to the poller by way of RunInLoop. An error goes to Fail.

@@ -106,7 +106,8 @@ func TestAFunctorThatRequeuesItselfStarvesNoIO(t *testing.T) {
 	turns := 0
 	var again func()
 	again = func() {
-		if turns++; turns < 1000 {
+		turns++
+		if turns < 1000 {
 			l.QueueInLoop(again)
 		}
 	}

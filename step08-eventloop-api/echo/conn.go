@@ -67,7 +67,8 @@ func (c *conn) handleWrite() error {
 	}
 	want := poller.Writable
 	if len(c.unsent) == 0 {
-		want, c.unsent = poller.Readable, nil
+		want = poller.Readable
+		c.unsent = nil
 	}
 	if want == c.channel.Events {
 		return nil

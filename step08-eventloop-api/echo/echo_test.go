@@ -71,7 +71,8 @@ func (r *rig) await(what string, ok func() bool) {
 	r.t.Helper()
 	check.Eventually(r.t, what, func() (yes bool) {
 		running := false
-		if r.Do(func() { running, yes = true, ok() }); !running {
+		r.Do(func() { running, yes = true, ok() })
+		if !running {
 			r.t.Fatalf("the loop stopped before %s: %v", what, r.Stop())
 		}
 		return yes

@@ -103,7 +103,8 @@ const patience = 10 * time.Second
 // sets one timer at a time, in a program that has nothing else to do.
 func (l library) lateness(delay time.Duration, samples int) (time.Duration, error) {
 	late := make([]time.Duration, samples)
-	ran, giveUp := make(chan bool, 1), time.After(patience)
+	ran := make(chan bool, 1)
+	giveUp := time.After(patience)
 	for i := range late {
 		deadline := time.Now().Add(delay)
 		l.after(delay, func() {

@@ -70,7 +70,8 @@ func playScheduler(p *play.Player) play.Queue {
 		d.woken = true
 		d.wakeups++
 	})
-	d.Calls, d.sleepEnds = d.scheduler, d.scheduler.Next()
+	d.Calls = d.scheduler
+	d.sleepEnds = d.scheduler.Next()
 	q := d.Play(func() []trace.Box {
 		return []trace.Box{
 			d.byDeadline(h.Snapshot()),
@@ -78,7 +79,10 @@ func playScheduler(p *play.Player) play.Queue {
 			trace.Value("wakeups", "calls of wakeup so far", fmt.Sprint(d.wakeups)),
 		}
 	})
-	q.Shared, q.Alarm, q.Next, q.Wake = true, "the driver's alarm", d.next, d.turn
+	q.Shared = true
+	q.Alarm = "the driver's alarm"
+	q.Next = d.next
+	q.Wake = d.turn
 	return q
 }
 

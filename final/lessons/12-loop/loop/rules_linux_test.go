@@ -21,7 +21,8 @@ func TestTheQueuesRules(t *testing.T) {
 		})
 		oneTurn := func() {
 			// After a panic, the first Run only uses up the Quit of that turn.
-			for turned = false; !turned; {
+			turned = false
+			for !turned {
 				check.OK(t, l.Run())
 			}
 		}
