@@ -29,7 +29,7 @@ func TestAnExerciseThatImportsAMovedPackageGradesWhole(t *testing.T) {
 	class := t.TempDir()
 	toy.Write(t, filepath.Join(class, "ana", answerPath), solution)
 
-	toy.Contains(t, tool(t, c.Root, exitOK, "grade", "-no-sandbox", "-format", "csv", class), "ana,100,100", toyDir+"given.go now imports from .kit")
+	toy.Contains(t, tool(t, c.Root, exitOK, "grade", "-no-sandbox", "-format", "csv", class), "ana,100,100", toyDir+"given.go now imports its packages from their new places")
 	toy.Contains(t, tool(t, c.Root, exitOK, "verify"), "3 wrong answers fail")
 	toy.Contains(t, tool(t, c.Root, exitOK, "check", "01a"), "Solved.")
 	check.Equal(t, "the answer", strings.Replace(string(solution), "step03-timerfd/kit", ".kit", 1), read(t, e.Dir, "answer.go"))

@@ -15,15 +15,15 @@ import (
 // last ran.
 const placed = catalog.Practice + "/.passed/starters"
 
-// upgrade corrects the imports of the first release's exercises. A command calls it
+// upgrade corrects the imports of earlier releases' exercises. A command calls it
 // before it compiles or exports one.
 func (a *app) upgrade() error {
 	changed, err := a.course.Upgrade()
 	if err != nil {
-		return fmt.Errorf("an import of a package that has moved to .kit cannot be corrected: %w", err)
+		return fmt.Errorf("an import of a package that has moved cannot be corrected: %w", err)
 	}
 	for _, file := range changed {
-		a.log.Printf("%s now imports from .kit, where its packages have moved\n", file)
+		a.log.Printf("%s now imports its packages from their new places\n", file)
 	}
 	return nil
 }

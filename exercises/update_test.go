@@ -35,5 +35,5 @@ func TestOnlyACommandThatCompilesRewritesImports(t *testing.T) {
 		tool(t, c.Root, exitOK, command, "01a")
 		check.Equal(t, "given.go after "+command, given, read(t, e.Dir, "given.go"))
 	}
-	toy.Contains(t, tool(t, c.Root, exitOK, "list"), "given.go now imports from .kit")
+	toy.Contains(t, tool(t, c.Root, exitOK, "list"), "given.go now imports its packages from their new places")
 }

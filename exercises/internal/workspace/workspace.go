@@ -69,6 +69,9 @@ func Start(c *catalog.Course, dir, stepName string, skip []string) (*Workspace, 
 	if err := w.keepListen(); err != nil {
 		return nil, err
 	}
+	if err := w.followMoves(); err != nil {
+		return nil, err
+	}
 	if err := w.record(); err != nil {
 		return nil, err
 	}
