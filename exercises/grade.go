@@ -26,7 +26,8 @@ func (a *app) gradeFlags(f *flag.FlagSet) {
 	f.StringVar(&a.into, "into", "", "fill a column in a copy of this `file`, an exported grade book")
 	f.StringVar(&a.column, "column", "", "the `title` of that column")
 	f.Func("due", "show Blackboard's attempts after this `time` as late, as in \"2027-03-01 23:59\"", func(text string) (err error) {
-		if a.due, err = time.Parse("2006-01-02 15:04", text); err != nil {
+		a.due, err = time.Parse("2006-01-02 15:04", text)
+		if err != nil {
 			return errors.New(`write it like "2027-03-01 23:59"`)
 		}
 		return nil
@@ -105,7 +106,8 @@ func (a *app) chooseJail(ctx context.Context) (err error) {
 	case a.asNobody:
 		a.runner.Jail, err = runner.AsNobody()
 	case !a.noSandbox:
-		if a.runner.Jail, err = runner.NewSandbox(ctx); err != nil {
+		a.runner.Jail, err = runner.NewSandbox(ctx)
+		if err != nil {
 			err = fmt.Errorf("%w\n-no-sandbox grades without it, and lets that code read and change your files", err)
 		}
 	}

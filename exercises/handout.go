@@ -151,7 +151,8 @@ func (a *app) buildsWithout(ctx context.Context, assignment catalog.Assignment, 
 		if err != nil || !e.Runnable() {
 			return res, err
 		}
-		if res, err = r.Run(ctx, e, starter, runner.FirstFault); err == nil && res.Rejected != "" {
+		res, err = r.Run(ctx, e, starter, runner.FirstFault)
+		if err == nil && res.Rejected != "" {
 			err = errors.New(res.Rejected)
 		}
 		if err != nil {

@@ -20,13 +20,16 @@ func (a *app) progress(ctx context.Context) (p progress, err error) {
 	if err := a.upgrade(); err != nil {
 		return p, err
 	}
-	if p.exercises, err = a.course.Select(); err != nil {
+	p.exercises, err = a.course.Select()
+	if err != nil {
 		return p, err
 	}
-	if p.labs, err = a.labWork(a.course.Assignment.Labs()...); err != nil {
+	p.labs, err = a.labWork(a.course.Assignment.Labs()...)
+	if err != nil {
 		return p, err
 	}
-	if p.states, err = states(ctx, a.runner, p.exercises); err != nil {
+	p.states, err = states(ctx, a.runner, p.exercises)
+	if err != nil {
 		return p, err
 	}
 	ofLabs, err := runner.Parallel(ctx, p.labs, func(ctx context.Context, w labWork) (State, error) { return w.state(ctx, a.runner) })

@@ -132,7 +132,8 @@ func (a *app) dispatch(ctx context.Context, dir string, args []string) error {
 	case len(args) < c.min || len(args) > c.max:
 		return errors.New(c.usage())
 	}
-	if a.course, err = catalog.Find(dir); err != nil {
+	a.course, err = catalog.Find(dir)
+	if err != nil {
 		return err
 	}
 	if err := a.update(); err != nil {
@@ -166,7 +167,8 @@ func parse(flags *flag.FlagSet, args []string) (rest []string, err error) {
 		if err := flags.Parse(args); err != nil || flags.NArg() == 0 {
 			return rest, err
 		}
-		rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]
+		rest = append(rest, flags.Arg(0))
+		args = flags.Args()[1:]
 	}
 }
 

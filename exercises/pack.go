@@ -149,7 +149,8 @@ func (a *app) prospect(res runner.Result, err error) string {
 	verdict := a.out.Bad("does not pass yet")
 	switch {
 	case err != nil:
-		verdict, res.Notes = a.out.Bad("could not be tested"), strings.Split(strings.TrimSpace(err.Error()), "\n")
+		verdict = a.out.Bad("could not be tested")
+		res.Notes = strings.Split(strings.TrimSpace(err.Error()), "\n")
 	case res.Unjudged:
 		verdict = a.out.Bad("cannot be judged")
 	case res.Solved():

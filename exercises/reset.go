@@ -41,7 +41,8 @@ func resetAnswer(e *catalog.Exercise) (saved string, err error) {
 	case bytes.Equal(answer, starter):
 		return "", nil
 	default:
-		if saved, err = setAside(e); err != nil {
+		saved, err = setAside(e)
+		if err != nil {
 			return "", err
 		}
 	}

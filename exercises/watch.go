@@ -15,12 +15,13 @@ func (a *app) watch(ctx context.Context, args []string) error {
 	}
 	e := p.next()
 	if len(args) > 0 {
-		if e, err = a.course.One(args[0]); err != nil {
+		e, err = a.course.One(args[0])
+		if err != nil {
 			return err
 		}
 	}
 	watcher := newWatcher(p.exercises)
-	for ; ctx.Err() == nil; e = watcher.Next(ctx) {
+	for ctx.Err() == nil {
 		a.out.Clear()
 		solved := true
 		if e != nil {
@@ -34,6 +35,7 @@ func (a *app) watch(ctx context.Context, args []string) error {
 			a.out.Printf("%v\n", err)
 		}
 		a.out.Printf("\nWatching: save any %s to test it. Ctrl-C stops.\n", catalog.AnswerFile)
+		e = watcher.Next(ctx)
 	}
 	return nil
 }

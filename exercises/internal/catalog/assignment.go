@@ -48,8 +48,11 @@ func (c *Course) Assign(base Assignment, args ...string) (Assignment, error) {
 		var names []string
 		if IsLab(pattern) {
 			names = []string{LabName(pattern)}
-		} else if names, err = match(c.Names, pattern); err != nil {
-			return a, err
+		} else {
+			names, err = match(c.Names, pattern)
+			if err != nil {
+				return a, err
+			}
 		}
 		for _, name := range names {
 			if given {
@@ -125,7 +128,8 @@ func (c *Course) readAssignment(file string) (Assignment, error) {
 		return Assignment{}, err
 	}
 	var stored storedAssignment
-	if err = json.Unmarshal(gosrc.Clean(data), &stored); err == nil {
+	err = json.Unmarshal(gosrc.Clean(data), &stored)
+	if err == nil {
 		err = stored.check()
 	}
 	for name := range stored.Points {

@@ -40,7 +40,8 @@ func Find(dir string) (*Course, error) {
 		return nil, err
 	}
 	// The go command matches overlays by path, so both must see the same one.
-	if root, err = filepath.EvalSymlinks(root); err != nil {
+	root, err = filepath.EvalSymlinks(root)
+	if err != nil {
 		return nil, err
 	}
 	for {
@@ -64,7 +65,8 @@ func open(root string) (*Course, error) {
 		return nil, fmt.Errorf("%s names no module", filepath.Join(root, "go.mod"))
 	}
 	c := &Course{Root: root, Module: string(m[1])}
-	if c.Assignment, err = c.readAssignment(assignmentFile); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	c.Assignment, err = c.readAssignment(assignmentFile)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	entries, err := os.ReadDir(c.Path(Practice))

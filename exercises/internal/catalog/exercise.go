@@ -59,7 +59,9 @@ func (c *Course) load(name string) (*Exercise, error) {
 	if m == nil {
 		return nil, fmt.Errorf(`%s must start with "# Title", an empty line, and a line like "Kind: find the bug. Time: 15 minutes."`, e.Rel(Statement))
 	}
-	e.Title, e.Kind, e.Linux = m[1], m[2], m[4] != ""
+	e.Title = m[1]
+	e.Kind = m[2]
+	e.Linux = m[4] != ""
 	e.Minutes, err = strconv.Atoi(m[3])
 	return e, err
 }
@@ -104,7 +106,8 @@ func IsGo(name string) bool { return filepath.Ext(name) == ".go" && name[0] != '
 // Builds reports whether the go command compiles a file on a system, such as "linux".
 func Builds(system, name string, src []byte) bool {
 	ctx := build.Default
-	ctx.GOOS, ctx.CgoEnabled = system, false
+	ctx.GOOS = system
+	ctx.CgoEnabled = false
 	ctx.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(src)), nil }
 	ok, err := ctx.MatchFile("", path.Base(name))
 	return ok || err != nil // the compiler will say what is wrong with it

@@ -78,7 +78,8 @@ func (c *Course) Handout(a Assignment) (t Tree, leftOut []string, err error) {
 	maps.DeleteFunc(all, func(p string, _ []byte) bool { return keyOrAnswer.MatchString(p) })
 	t = Tree{}
 	for _, e := range exercises {
-		if leftOut, err = e.handOut(all, t, leftOut); err != nil {
+		leftOut, err = e.handOut(all, t, leftOut)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -157,7 +158,8 @@ func (e *Exercise) handOut(all, t Tree, leftOut []string) ([]string, error) {
 		if HeldBack(e.Rel(name)) {
 			continue
 		}
-		if t[e.Rel(name)], err = e.Read(name); err != nil {
+		t[e.Rel(name)], err = e.Read(name)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -182,14 +184,18 @@ func essential(p string) bool {
 
 // addNamed adds from all whatever the files in t name, and whatever those name.
 func (t Tree) addNamed(all Tree) {
-	rest := slices.DeleteFunc(slices.Collect(maps.Keys(all)), func(p string) bool { _, ok := t[p]; return ok || HeldBack(p) })
+	rest := slices.DeleteFunc(slices.Collect(maps.Keys(all)), func(p string) bool {
+		_, ok := t[p]
+		return ok || HeldBack(p)
+	})
 	for queue := slices.Collect(maps.Keys(t)); len(queue) > 0; queue = queue[1:] {
 		named := namedBy(queue[0], t[queue[0]])
 		rest = slices.DeleteFunc(rest, func(p string) bool {
 			if !named(p) {
 				return false
 			}
-			t[p], queue = all[p], append(queue, p)
+			t[p] = all[p]
+			queue = append(queue, p)
 			return true
 		})
 	}
@@ -208,7 +214,8 @@ func namedBy(file string, text []byte) func(p string) bool {
 	named := map[string]bool{path.Join(dir, Statement): true}
 	for _, w := range word.FindAll(text, -1) {
 		name := strings.ReplaceAll(strings.TrimRight(string(w), "."), "%20", " ")
-		named[path.Join(dir, name)], named[path.Clean(name)] = true, true
+		named[path.Join(dir, name)] = true
+		named[path.Clean(name)] = true
 	}
 	embeds := embedLine.FindAllSubmatch(text, -1)
 	return func(p string) bool {

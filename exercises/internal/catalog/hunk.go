@@ -123,7 +123,9 @@ func (h hunk) patchAt(lines []string, at int) ([]string, bool) {
 			if op == ' ' {
 				out = append(out, lines[at])
 			}
-			at, eliding, removing = at+1, false, op == '-'
+			at++
+			eliding = false
+			removing = op == '-'
 		}
 	}
 	return append(out, lines[at:]...), !eliding

@@ -97,13 +97,14 @@ func (e *Exercise) Record() error {
 
 // fingerprint is of a name in sums, as it is now. What cannot be read has none.
 func (e *Exercise) fingerprint(name string) string {
-	var data []byte
-	var err error
 	if path.IsAbs(name) {
-		data = bytes.Join(e.course.sources(name), []byte("\n"))
-	} else if data, err = e.Read(name); err != nil {
+		return gosrc.Fingerprint(bytes.Join(e.course.sources(name), []byte("\n")))
+	}
+	data, err := e.Read(name)
+	if err != nil {
 		return ""
-	} else if path.Ext(name) != ".go" {
+	}
+	if path.Ext(name) != ".go" {
 		data = fmt.Appendf(nil, "%q", data) // one token, so that every byte counts
 	}
 	return gosrc.Fingerprint(data)
@@ -144,12 +145,14 @@ func (e *Exercise) inPlaceOfKey() (Tree, error) {
 		return nil, err
 	}
 	t := Tree{}
-	if t[StarterFile], err = e.Starter(); err != nil {
+	t[StarterFile], err = e.Starter()
+	if err != nil {
 		return nil, err
 	}
 	for name := range s {
 		if name != AnswerFile && path.Ext(name) == ".go" && path.Dir(name) == "." {
-			if t[original(name)], err = e.Read(name); err != nil {
+			t[original(name)], err = e.Read(name)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -211,7 +214,8 @@ func (e *Exercise) AsIssued() (Files, error) {
 				f.Changed = append(f.Changed, name[1:])
 			}
 		} else if src, err := e.Read(original(name)); err == nil && slices.Contains(s[name], gosrc.Fingerprint(src)) {
-			f.Code[name], f.Restored = src, append(f.Restored, e.Rel(name))
+			f.Code[name] = src
+			f.Restored = append(f.Restored, e.Rel(name))
 		} else {
 			f.Changed = append(f.Changed, e.Rel(name))
 		}

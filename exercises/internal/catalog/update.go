@@ -56,7 +56,8 @@ func (t Tree) addLists() {
 			t[p] = []byte(tombstone)
 		}
 	}
-	t[currentList], t[handoutDir+"/files-"+digest(list)+".txt"] = list, list
+	t[currentList] = list
+	t[handoutDir+"/files-"+digest(list)+".txt"] = list
 }
 
 // IsHandout reports whether dir is the root of a handout, of any release.

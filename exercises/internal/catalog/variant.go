@@ -60,11 +60,13 @@ func derive(solution []byte, diff string) (VariantSet, error) {
 	for _, s := range sections {
 		src := solution
 		for _, h := range s.hunks {
-			if src, err = h.apply(src); err != nil {
+			src, err = h.apply(src)
+			if err != nil {
 				return VariantSet{}, fmt.Errorf("line %d: %w", h.line, err)
 			}
 		}
-		if s.Source, err = gosrc.Tidy(s.Name, src); err != nil {
+		s.Source, err = gosrc.Tidy(s.Name, src)
+		if err != nil {
 			return VariantSet{}, fmt.Errorf("the edits do not leave valid Go: %w", err)
 		}
 		switch s.Role {
@@ -118,7 +120,8 @@ func parse(diff string) ([]section, error) {
 			if name == string(Solution) || m[3] == string(Starter) || slices.ContainsFunc(sections, func(s section) bool { return s.Name == name }) {
 				return nil, fmt.Errorf("line %d: the name %q is taken", i+1, name)
 			}
-			sections, open = append(sections, section{Variant: Variant{Role: Role(m[1] + m[2]), Name: name, About: m[4]}}), nil
+			sections = append(sections, section{Variant: Variant{Role: Role(m[1] + m[2]), Name: name, About: m[4]}})
+			open = nil
 		case strings.TrimSpace(line) == "":
 		case strings.HasPrefix(line, "@@") && len(sections) > 0:
 			s := &sections[len(sections)-1]

@@ -22,7 +22,8 @@ func TestOnlyATestThatTellsRightFromBrokenIsACatch(t *testing.T) {
 		{"panic", ifBroken(func(testing.TB) { panic("boom") }), "panic: boom"},
 		{"always failing", func(t testing.TB, _ bool) { t.Error("never happy") }, "it said:\nnever happy"},
 		{"failing every other call", func(t testing.TB, _ bool) {
-			if calls++; calls%2 == 0 {
+			calls++
+			if calls%2 == 0 {
 				t.Fail()
 			}
 		}, "your test"},

@@ -169,7 +169,8 @@ func (b *Book) choose(title, assignment string) (err error) {
 		return fmt.Errorf("choose with -column, by a title or a whole heading, one of\n  %s", strings.Join(headings, "\n  "))
 	}
 	b.column = chosen[0]
-	if b.max, err = number(b.column.max); err != nil || b.max <= 0 {
+	b.max, err = number(b.column.max)
+	if err != nil || b.max <= 0 {
 		return fmt.Errorf(`the maximum of %q ("Points Possible", "Maximum Grade" or "Total Pts") is %q: it must be a number above 0, like 1000 or 7.50`,
 			b.column.title, b.column.max)
 	}

@@ -11,9 +11,11 @@ import (
 // record marks an answer by its result.
 func (m *Mark) record(ru runner.Rubric, res runner.Result) {
 	percent, why := ru.Credit(res)
-	m.result, m.Passed = res, res.Count(runner.Passed)
+	m.result = res
+	m.Passed = res.Count(runner.Passed)
 	m.exact, m.Percent = percent, round(percent)
-	m.remark, m.Note = joined(m.remark, why), joined(m.Note, why, cause(res))
+	m.remark = joined(m.remark, why)
+	m.Note = joined(m.Note, why, cause(res))
 }
 
 func joined(notes ...string) string {

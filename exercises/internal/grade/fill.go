@@ -112,7 +112,8 @@ func (b *Book) Fill(students []Student) (report string, err error) {
 		}
 		for _, e := range rows {
 			handedIn[e.index] = true
-			old, mark := e.cell(b.column.index), b.mark(s)
+			old := e.cell(b.column.index)
+			mark := b.mark(s)
 			if slices.Contains(takesNoMark, fold(old)) || strings.EqualFold(e.cell(b.find("Grade can be changed")), "No") {
 				kept = append(kept, fmt.Sprintf("%s: would be %s", e, mark))
 				continue
@@ -172,7 +173,11 @@ func hundredths(points float64) float64 { return math.Round(points*100) / 100 }
 // writeBeside writes to a new file that is named after the export.
 func writeBeside(export string, data []byte) (string, error) {
 	ext := filepath.Ext(export)
-	for n, suffix := 2, ""; ; n, suffix = n+1, fmt.Sprint("-", n) {
+	for n := 1; ; n++ {
+		suffix := ""
+		if n > 1 {
+			suffix = fmt.Sprint("-", n)
+		}
 		name := strings.TrimSuffix(export, ext) + "-graded" + suffix + ext
 		f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if errors.Is(err, fs.ErrExist) {

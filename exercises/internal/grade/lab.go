@@ -86,7 +86,8 @@ func (s *Submission) labFiles(p *lab.Package) (files catalog.Tree, remarks []str
 		case inCourse:
 		case answer != nil:
 			v.files = answer
-			typed, remarks = append(typed, v), append(remarks, v.problems...)
+			typed = append(typed, v)
+			remarks = append(remarks, v.problems...)
 		case v.problems != nil:
 			remarks = append(remarks, v.problems...)
 		case p.Answer(v.files, nil) != nil:
@@ -101,7 +102,8 @@ func (s *Submission) labFiles(p *lab.Package) (files catalog.Tree, remarks []str
 	}
 	files = catalog.Tree{}
 	for i, v := range typed {
-		best, more := typed[0], lab.Lacking(files, v.files)
+		best := typed[0]
+		more := lab.Lacking(files, v.files)
 		switch {
 		case i == 0, len(lab.Lacking(files, p.Stubs)) > 0 && len(more) > 0, v.loose() && best.loose() && len(more) > 0:
 			maps.Copy(files, more)
@@ -139,7 +141,8 @@ func (s *Submission) versions(p *lab.Package) (all []version) {
 	candidates := slices.Clone(s.found[p.Dir])
 	for _, c := range s.found[unfiled] {
 		if gosrc.Package(c.source) == p.Name && !strings.Contains(path.Base(c.path), "answer") {
-			c.doubt, c.rank = 0, c.rank+maxDepth+1
+			c.doubt = 0
+			c.rank += maxDepth + 1
 			candidates = append(candidates, c)
 		}
 	}
@@ -150,7 +153,8 @@ func (s *Submission) versions(p *lab.Package) (all []version) {
 		}
 		i := slices.IndexFunc(all, func(v version) bool { return v.folder() == path.Dir(c.path) && preference(v.candidate, c) == 0 })
 		if i < 0 {
-			i, all = len(all), append(all, version{candidate: c, files: catalog.Tree{}})
+			i = len(all)
+			all = append(all, version{candidate: c, files: catalog.Tree{}})
 		}
 		if c.problem != "" {
 			all[i].problems = append(all[i].problems, c.path+" "+c.problem)

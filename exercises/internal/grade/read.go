@@ -88,11 +88,13 @@ func (r *reader) exercise(name string) string {
 }
 
 func (r *reader) visit(f file) error {
-	if r.files--; r.files < 0 {
+	r.files--
+	if r.files < 0 {
 		return fmt.Errorf("it has over %d files", maxFiles)
 	}
 	p := strings.ToLower(f.path)
-	name, id := path.Base(p), r.exercise(path.Base(path.Dir(p)))
+	name := path.Base(p)
+	id := r.exercise(path.Base(path.Dir(p)))
 	code, answer := path.Ext(name) == ".go", strings.Contains(name, "answer")
 	named := answer || r.exercise(name) != unfiled
 	packages, sure := r.labPackages(path.Dir(f.path))
@@ -202,7 +204,8 @@ func (r *reader) archive(f file) error {
 	}
 	r.PackedFor = append(r.PackedFor, packedFor(z.Comment)...)
 	for _, entry := range inZip(z) {
-		entry.path, entry.depth = f.path+"/"+entry.path, f.depth+1
+		entry.path = f.path + "/" + entry.path
+		entry.depth = f.depth + 1
 		if err := r.visit(entry); err != nil {
 			return err
 		}
@@ -227,7 +230,8 @@ func (r *reader) openZip(f file) (z *zip.Reader, problem string) {
 		if entry.Flags&1 != 0 {
 			return nil, "is protected by a password"
 		}
-		if unpacked += min(entry.UncompressedSize64, maxUnpacked+1); unpacked > maxUnpacked {
+		unpacked += min(entry.UncompressedSize64, maxUnpacked+1)
+		if unpacked > maxUnpacked {
 			return nil, "unpacks to over the limit of " + size(maxUnpacked)
 		}
 	}

@@ -66,7 +66,8 @@ func addReplies(files catalog.Tree, students []Student, dir string) (report stri
 			case s.replyPath == "":
 				leftOut = append(leftOut, s.Label())
 			case isZip(s.replyPath):
-				if entries[s.replyPath], err = (catalog.Tree{replyFile: text}).Zip("", replyDate); err != nil {
+				entries[s.replyPath], err = (catalog.Tree{replyFile: text}).Zip("", replyDate)
+				if err != nil {
 					return "", err
 				}
 			default:
@@ -77,7 +78,8 @@ func addReplies(files catalog.Tree, students []Student, dir string) (report stri
 			continue
 		}
 		name := "for-" + string(to) + ".zip"
-		if files[name], err = entries.Zip("", replyDate); err != nil {
+		files[name], err = entries.Zip("", replyDate)
+		if err != nil {
 			return "", err
 		}
 		report += fmt.Sprintf("To return it, give %s to %s's %s.\n", filepath.Join(dir, name), to, takesBack[to])

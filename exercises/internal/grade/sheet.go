@@ -56,7 +56,8 @@ func (s sheet) split(comma rune) (sheet, error) {
 		lineStarts = append(lineStarts, lineStarts[len(lineStarts)-1]+len(line))
 	}
 	r := csv.NewReader(strings.NewReader(body))
-	r.Comma, r.FieldsPerRecord = comma, -1
+	r.Comma = comma
+	r.FieldsPerRecord = -1
 	for {
 		cells, err := r.Read()
 		if err == io.EOF {
@@ -92,9 +93,11 @@ func (s sheet) with(column int, values map[int]string) []byte {
 		last := len(r.cells) - 1
 		from, to := r.from[min(column, last)], r.to[min(column, last)]
 		if column > last { // a spreadsheet may drop the empty cells that end a row
-			from, value = to, strings.Repeat(s.comma, column-last)+value
+			from = to
+			value = strings.Repeat(s.comma, column-last) + value
 		}
-		out, at = append(append(out, s.text[at:from]...), value...), to
+		out = append(append(out, s.text[at:from]...), value...)
+		at = to
 	}
 	out = append(out, s.text[at:]...)
 	if s.order == nil {

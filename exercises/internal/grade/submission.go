@@ -115,7 +115,8 @@ func (s *Submission) note(format string, args ...any) {
 func (s *Submission) Answer(id, pkg string, untouched func([]byte) bool) (source []byte, remark string, err error) {
 	candidates := slices.Clone(s.found[id])
 	for _, c := range s.found[unfiled] {
-		if c.rank += maxDepth + 1; gosrc.Package(c.source) == pkg {
+		c.rank += maxDepth + 1
+		if gosrc.Package(c.source) == pkg {
 			candidates = append(candidates, c)
 		} else if c.namedFor == id { // its test will say which line to restore
 			c.doubt = 2

@@ -45,14 +45,22 @@ var (
 func parseUpload(f file) upload {
 	u := upload{file: f, name: f.path}
 	if m := moodleName.FindStringSubmatch(f.path); m != nil {
-		u.system, u.name, u.id, u.path = moodle, m[1], m[2], cmp.Or(m[3], "submission")
+		u.system = moodle
+		u.name = m[1]
+		u.id = m[2]
+		u.path = cmp.Or(m[3], "submission")
 	} else if m := blackboardName.FindStringSubmatch(f.path); m != nil {
 		// Until identify parts them, the title and the username are the ID.
-		u.system, u.id, u.path = blackboard, m[1], cmp.Or(m[3], "receipt.txt")
+		u.system = blackboard
+		u.id = m[1]
+		u.path = cmp.Or(m[3], "receipt.txt")
 		u.receipt = m[3] == ""
 		u.attempt, _ = time.Parse("2006-01-02-15-04-05", m[2]) // what is no date is the earliest
 	} else if m := canvasName.FindStringSubmatch(f.path); m != nil {
-		u.system, u.name, u.id, u.path = canvas, cmp.Or(m[3], "anonymous"), m[2]+m[5], m[7]+m[8]
+		u.system = canvas
+		u.name = cmp.Or(m[3], "anonymous")
+		u.id = m[2] + m[5]
+		u.path = m[7] + m[8]
 		u.late = m[1]+m[4] != ""
 		u.attachment, _ = strconv.ParseInt(m[6], 10, 64) // a page of text has none
 	}
@@ -64,7 +72,8 @@ func parseUploads(files []file) []upload {
 	files = slices.DeleteFunc(slices.Clone(files), func(f file) bool { return litter(f.path) })
 	var uploads, plain []upload
 	for _, f := range files {
-		uploads, plain = append(uploads, parseUpload(f)), append(plain, upload{file: f, name: f.path})
+		uploads = append(uploads, parseUpload(f))
+		plain = append(plain, upload{file: f, name: f.path})
 	}
 	renumberGroups(uploads)
 	if !couldBeCanvas(uploads) {
@@ -91,7 +100,9 @@ func renumberGroups(uploads []upload) {
 		alike := func(other upload) bool { return doubtful(other) && other.name == u.name && other.id != u.id }
 		if len(u.id) <= 2 || slices.ContainsFunc(before, alike) {
 			m := thirdNumber.FindStringSubmatch(u.path)
-			u.name, u.id, u.path = u.name+"_"+u.id, strconv.FormatInt(u.attachment, 10), m[2]
+			u.name += "_" + u.id
+			u.id = strconv.FormatInt(u.attachment, 10)
+			u.path = m[2]
 			u.attachment, _ = strconv.ParseInt(m[1], 10, 64) // digits
 			uploads[i] = u
 		}
@@ -111,7 +122,8 @@ func couldBeCanvas(uploads []upload) bool {
 		if cmp.Or(names[u.id], u.name) != u.name || cmp.Or(files[u.attachment], file) != file {
 			return false
 		}
-		names[u.id], files[u.attachment] = u.name, file
+		names[u.id] = u.name
+		files[u.attachment] = file
 	}
 	return true
 }
@@ -145,7 +157,8 @@ func identify(uploads []upload) {
 
 // commonTitle returns the longest start of all the ids that ends in an underscore.
 func commonTitle(ids []string) string {
-	title, last := slices.Min(ids), slices.Max(ids)
+	title := slices.Min(ids)
+	last := slices.Max(ids)
 	for !strings.HasPrefix(last, title) || title != "" && !strings.HasSuffix(title, "_") {
 		title = title[:len(title)-1]
 	}

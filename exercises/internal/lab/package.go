@@ -101,10 +101,12 @@ func (p *Package) Takes(name string) bool {
 // given the record of their workspace if there is one. It is nil unless there is
 // more than stubs, and what arrived finished.
 func (p *Package) Answer(files catalog.Tree, record []byte) catalog.Tree {
-	answer, typed := catalog.Tree{}, false
+	answer := catalog.Tree{}
+	typed := false
 	stubs, finished := fingerprints(p.Stubs), fingerprints(p.Finished)
 	for name, src := range files {
-		sum, given := gosrc.Fingerprint(src), workspace.Given(record, name, src)
+		sum := gosrc.Fingerprint(src)
+		given := workspace.Given(record, name, src)
 		if finished[sum] || given && p.Stubs[name] == nil {
 			continue // the grader has its own, which may be newer
 		}

@@ -38,7 +38,8 @@ var (
 
 func init() {
 	_, _ = stdout.WriteString("=== STARTED\n")
-	if secret, _ = io.ReadAll(os.Stdin); len(secret) == 0 {
+	secret, _ = io.ReadAll(os.Stdin)
+	if len(secret) == 0 {
 		os.Exit(0)
 	}
 

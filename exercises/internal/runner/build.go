@@ -96,7 +96,8 @@ func (r *Runner) tryBuild(ctx context.Context, b program, answer catalog.Tree) (
 	if err != nil {
 		return "", err
 	}
-	ldflags, cgo := "-ldflags=-s -w", "CGO_ENABLED=0"
+	ldflags := "-ldflags=-s -w"
+	cgo := "CGO_ENABLED=0"
 	if b.race && runtime.GOOS != "darwin" {
 		cgo = "CGO_ENABLED=1"
 		if r.Jail != nil { // which may hold no C library
@@ -114,9 +115,12 @@ func (r *Runner) tryBuild(ctx context.Context, b program, answer catalog.Tree) (
 	cmd.Env = append(cmd.Environ(), cgo, "GOFLAGS=-buildvcs=false", "GOWORK=off", "GO111MODULE=on",
 		"GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "GOTMPDIR="+b.dir)
 	out := &capped{stop: cancel}
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = out, out, time.Second
+	cmd.Stdout = out
+	cmd.Stderr = out
+	cmd.WaitDelay = time.Second
 	// The tests run in b.dir, where an answer should find no hidden test to read.
-	if err = errors.Join(cmd.Run(), os.RemoveAll(filepath.Dir(overlay))); err == nil {
+	err = errors.Join(cmd.Run(), os.RemoveAll(filepath.Dir(overlay)))
+	if err == nil {
 		out, err = r.start(ctx, b, time.Minute, "") // with no secret, it stops short of the answer's code
 	}
 	if ctx.Err() != nil {

@@ -56,14 +56,16 @@ type faultyJail struct {
 }
 
 func (j *faultyJail) Build(ctx context.Context, argv ...string) *exec.Cmd {
-	if j.builds++; j.build(j.builds) {
+	j.builds++
+	if j.build(j.builds) {
 		argv = append(argv, "-toolexec=no-such-compiler")
 	}
 	return j.noJail.Build(ctx, argv...)
 }
 
 func (j *faultyJail) Test(ctx context.Context, binary string, args ...string) (*exec.Cmd, error) {
-	if j.tests++; j.test(j.tests) {
+	j.tests++
+	if j.test(j.tests) {
 		binary, args = "go", []string{"no-such-command"}
 	}
 	return j.noJail.Test(ctx, binary, args...)

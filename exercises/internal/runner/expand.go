@@ -21,7 +21,8 @@ func Expand(c *catalog.Course, exercises []*catalog.Exercise) (catalog.Tree, err
 	}
 	// The module builds against this copy of the course, and needs no download of its own.
 	for _, name := range []string{"go.mod", "go.sum"} {
-		if t[name], err = os.ReadFile(c.Path(catalog.Practice, name)); err != nil {
+		t[name], err = os.ReadFile(c.Path(catalog.Practice, name))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -36,14 +37,16 @@ func Expand(c *catalog.Course, exercises []*catalog.Exercise) (catalog.Tree, err
 			return nil, err
 		}
 		for i, v := range set.All() {
-			solution, dir := i == 0, e.Name
+			solution := i == 0
+			dir := e.Name
 			if !solution {
 				dir = path.Join("variants", e.Name, v.Name)
 			}
 			t[path.Join(dir, catalog.AnswerFile)] = v.Source
 			for _, name := range support {
 				if solution || !strings.HasSuffix(name, "_test.go") {
-					if t[path.Join(dir, name)], err = e.Read(name); err != nil {
+					t[path.Join(dir, name)], err = e.Read(name)
+					if err != nil {
 						return nil, err
 					}
 				}

@@ -38,7 +38,8 @@ func NewLabSuite(ctx context.Context, r *Runner, l *lab.Lab) (LabSuite, error) {
 			s.tests = append(s.tests, testsIn(f)...)
 		}
 		var err error
-		if s.tests, err = r.splitRules(ctx, s, p.Solution); err != nil {
+		s.tests, err = r.splitRules(ctx, s, p.Solution)
+		if err != nil {
 			return ls, err
 		}
 		ls.suites = append(ls.suites, s)
@@ -126,7 +127,8 @@ func (r *Runner) RunLab(ctx context.Context, ls LabSuite, answer catalog.Tree, m
 // lacks is there as it arrived: a stub, or finished.
 func (r *Runner) runOver(ctx context.Context, s suite, packages []*lab.Package, answer catalog.Tree, mode Mode) (Result, error) {
 	files := catalog.Tree{}
-	s.given, s.replaced = catalog.Tree{}, nil
+	s.given = catalog.Tree{}
+	s.replaced = nil
 	for _, p := range packages {
 		own := answer.In(p.Dir)
 		maps.DeleteFunc(own, func(name string, src []byte) bool { return !catalog.Builds(runtime.GOOS, name, src) })
@@ -151,7 +153,8 @@ func NewLabRubric(ctx context.Context, r *Runner, ls LabSuite) (Rubric, error) {
 		empty := catalog.Tree{}
 		for name, src := range p.Solution {
 			var err error
-			if empty[name], err = catalog.Emptied(src); err != nil {
+			empty[name], err = catalog.Emptied(src)
+			if err != nil {
 				return ru, err
 			}
 		}
@@ -167,7 +170,9 @@ func NewLabRubric(ctx context.Context, r *Runner, ls LabSuite) (Rubric, error) {
 			return ru, fmt.Errorf("%s cannot be graded: the course's own %s does not pass:\n%s", ls.Name, p.Dir, results[0].Report(1))
 		}
 		part := countFree(results[1], results[2])
-		ru.Tests, ru.Free, ru.parts = ru.Tests+part.Tests, ru.Free+part.Free, append(ru.parts, part)
+		ru.Tests += part.Tests
+		ru.Free += part.Free
+		ru.parts = append(ru.parts, part)
 	}
 	return ru, nil
 }

@@ -28,7 +28,8 @@ func AsNobody() (Jail, error) {
 
 func (n nobody) Test(ctx context.Context, binary string, args ...string) (*exec.Cmd, error) {
 	cmd := exec.CommandContext(ctx, n.prlimit, slices.Concat([]string{"--nproc=512"}, testLimits, []string{binary}, args)...)
-	cmd.Dir, cmd.Env = filepath.Dir(binary), []string{}
+	cmd.Dir = filepath.Dir(binary)
+	cmd.Env = []string{}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Credential: &syscall.Credential{Uid: nobodyID, Gid: nobodyID}}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	return cmd, errors.Join(os.Chmod(cmd.Dir, 0o711), os.Chmod(binary, 0o755))

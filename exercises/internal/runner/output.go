@@ -55,7 +55,8 @@ func condense(out, dir string) string {
 		out = raceReport.ReplaceAllString(out, "")
 	}
 	if at := stackStart.FindStringIndex(out); at != nil {
-		out, places = out[:at[0]], append(places, frames(out[at[0]:], dir)...)
+		places = append(places, frames(out[at[0]:], dir)...)
+		out = out[:at[0]]
 	}
 	out = testNoise.ReplaceAllString(out, "")
 	out = strings.ReplaceAll(out, " [recovered, repanicked]", "")

@@ -26,7 +26,8 @@ func Parallel[In, Out any](ctx context.Context, items []In, f func(context.Conte
 					return
 				}
 				var err error
-				if results[i], err = f(ctx, items[i]); err != nil {
+				results[i], err = f(ctx, items[i])
+				if err != nil {
 					stop(err)
 				}
 			}

@@ -109,7 +109,8 @@ func (r *Runner) Check(ctx context.Context, e *catalog.Exercise, answer []byte, 
 	if len(s.strays) > 0 && res.Rejected == "" {
 		notes = append(notes, "Left out, as in grading: "+strings.Join(s.strays, ", "))
 	}
-	res.Notes, res.Unjudged = notes, files.Changed != nil
+	res.Notes = notes
+	res.Unjudged = files.Changed != nil
 	return res, nil
 }
 
@@ -132,7 +133,8 @@ func (r *Runner) run(ctx context.Context, s suite, answer catalog.Tree, mode Mod
 	if err != nil {
 		return Result{}, err
 	}
-	res, built := Result{Tests: slices.Clone(s.tests)}, map[bool]bool{}
+	res := Result{Tests: slices.Clone(s.tests)}
+	built := map[bool]bool{}
 	for i, t := range s.tests {
 		b := program{s, tmp, t.race}
 		if !built[b.race] {
@@ -141,7 +143,8 @@ func (r *Runner) run(ctx context.Context, s suite, answer catalog.Tree, mode Mod
 			}
 			built[b.race] = true
 		}
-		if t, err = r.test(ctx, b, t, mode, res.Count(Hung) > 0); err != nil {
+		t, err = r.test(ctx, b, t, mode, res.Count(Hung) > 0)
+		if err != nil {
 			return Result{}, err
 		}
 		t.Output = condense(t.Output, r.Course.Path(s.folder))
@@ -202,7 +205,8 @@ func only(name string) string {
 func (r *Runner) attempt(ctx context.Context, lock sync.Locker, limit time.Duration, b program, t Test, flags ...string) (Test, error) {
 	lock.Lock()
 	defer lock.Unlock()
-	secret, name := rand.Text(), t.Name
+	secret := rand.Text()
+	name := t.Name
 	out, err := r.start(ctx, b, limit, secret, append(flags, "-test.v", "-test.run="+only(name))...)
 	if out == nil {
 		return Test{}, err
@@ -253,7 +257,9 @@ func (r *Runner) start(ctx context.Context, b program, limit time.Duration, secr
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "GO") })
 	cmd.Env = append(cmd.Env, "GORACE=atexit_sleep_ms=0")
 	out := &capped{stop: cancel}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(secret), out, out
+	cmd.Stdin = strings.NewReader(secret)
+	cmd.Stdout = out
+	cmd.Stderr = out
 	cmd.WaitDelay = time.Second
 	err = cmd.Run()
 	for _, f := range cmd.ExtraFiles {

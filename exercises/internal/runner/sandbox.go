@@ -17,7 +17,10 @@ var errNoSandbox = errors.New("students' code must run in bubblewrap")
 // diagnose says why bubblewrap did not start on the machine whose files these
 // are, and what cures it.
 func diagnose(said string, machine fs.FS, root bool) string {
-	exists := func(name string) bool { _, err := fs.Stat(machine, name); return err == nil }
+	exists := func(name string) bool {
+		_, err := fs.Stat(machine, name)
+		return err == nil
+	}
 	sysctl := func(name string) string {
 		value, _ := fs.ReadFile(machine, "proc/sys/"+name) // most kernels lack some of these
 		return strings.TrimSpace(string(value))

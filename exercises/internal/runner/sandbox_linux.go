@@ -23,13 +23,16 @@ type bubblewrap struct {
 func NewSandbox(ctx context.Context) (Jail, error) {
 	var b bubblewrap
 	var err error
-	if b.bwrap, err = exec.LookPath("bwrap"); err != nil {
+	b.bwrap, err = exec.LookPath("bwrap")
+	if err != nil {
 		return nil, fmt.Errorf(`%w, which is not installed ("sudo apt install bubblewrap")`, errNoSandbox)
 	}
-	if b.prlimit, err = exec.LookPath("prlimit"); err != nil {
+	b.prlimit, err = exec.LookPath("prlimit")
+	if err != nil {
 		return nil, fmt.Errorf(`%w, under prlimit, which is not installed ("sudo apt install util-linux")`, errNoSandbox)
 	}
-	if b.filter, err = noProcesses(); err != nil {
+	b.filter, err = noProcesses()
+	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errNoSandbox, err)
 	}
 	// Find out now if namespaces are off limits, not by failing a whole class.
@@ -82,6 +85,8 @@ func (b bubblewrap) command(ctx context.Context, mounts []string, argv ...string
 		return nil, err
 	}
 	cmd := exec.CommandContext(ctx, b.prlimit, slices.Concat(testLimits, []string{b.bwrap}, mounts, isolation, argv)...)
-	cmd.Dir, cmd.Env, cmd.ExtraFiles = "/", []string{}, []*os.File{r}
+	cmd.Dir = "/"
+	cmd.Env = []string{}
+	cmd.ExtraFiles = []*os.File{r}
 	return cmd, nil
 }

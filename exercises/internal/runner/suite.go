@@ -83,7 +83,8 @@ func readSuite(e *catalog.Exercise, files catalog.Files) (suite, error) {
 				return suite{}, fmt.Errorf("%s imports %s, and so tests that exercise's answer: import %s", e.Rel(name), m[1], e.Name)
 			}
 		}
-		s.pkg, s.tests = pkg, append(s.tests, testsIn(f)...)
+		s.pkg = pkg
+		s.tests = append(s.tests, testsIn(f)...)
 	}
 	if len(s.tests) == 0 {
 		return suite{}, fmt.Errorf("%s has no tests in a package whose name ends in _test", e.Name)

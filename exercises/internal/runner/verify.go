@@ -56,7 +56,8 @@ func Verify(ctx context.Context, r *Runner, exercises []*catalog.Exercise, opt V
 			f.Problems = append(f.Problems, err.Error())
 			continue
 		}
-		if f.Problems = inspect(e, set, opt.Fresh); !e.Runnable() {
+		f.Problems = inspect(e, set, opt.Fresh)
+		if !e.Runnable() {
 			f.Skipped = "it needs Linux"
 			continue
 		}
@@ -73,7 +74,8 @@ func Verify(ctx context.Context, r *Runner, exercises []*catalog.Exercise, opt V
 		if t.Role == catalog.Wrong && !opt.Verbose { // its mark does not matter
 			mode = FirstFault
 		}
-		if t.result, err = r.Run(ctx, t.finding.Exercise, t.Source, mode); errors.Is(err, errNoDetector) {
+		t.result, err = r.Run(ctx, t.finding.Exercise, t.Source, mode)
+		if errors.Is(err, errNoDetector) {
 			return true, nil
 		}
 		return false, err

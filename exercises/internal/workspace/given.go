@@ -114,8 +114,8 @@ var codeOrLink = regexp.MustCompile("(?s:```.*?```)|`[^`]*`|" + `\[([^][]*)\]\((
 func unlink(files catalog.Tree) {
 	present := map[string]bool{".": true}
 	for name := range files {
-		for ; name != "."; name = path.Dir(name) {
-			present[name] = true
+		for p := name; p != "."; p = path.Dir(p) {
+			present[p] = true
 		}
 	}
 	for name, page := range files {
@@ -124,7 +124,8 @@ func unlink(files catalog.Tree) {
 		}
 		files[name] = codeOrLink.ReplaceAllFunc(page, func(match []byte) []byte {
 			m := codeOrLink.FindSubmatch(match)
-			text, target := m[1], path.Join(path.Dir(name), string(m[2]))
+			text := m[1]
+			target := path.Join(path.Dir(name), string(m[2]))
 			if present[target] { // as the page's own folder is, for code
 				return match
 			}
