@@ -65,7 +65,8 @@ func (a *app) placeStarter(e *catalog.Exercise) error {
 		if err != nil || bytes.Equal(before, starter) {
 			return err
 		}
-		if replace, err = e.Untouched(answer); err != nil {
+		replace, err = e.Untouched(answer)
+		if err != nil {
 			return err
 		}
 		// Today's starter with other comments may hold the learner's notes.

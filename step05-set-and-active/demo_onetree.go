@@ -18,7 +18,8 @@ func byTimeAlone(a, b timerset.Entry) int { return cmp.Compare(a.Expiration, b.E
 // only be searched by its key, so the key is what it gives out for cancelling.
 func oneTree(compare func(a, b timerset.Entry) int) func(*play.Player) play.Queue {
 	return func(p *play.Player) play.Queue {
-		s, timers := numbered(), tree.New(compare)
+		s := numbered()
+		timers := tree.New(compare)
 		var expired []*timer.Timer
 		rearm := func() error {
 			if first, ok := timers.Min(); ok {
@@ -32,7 +33,8 @@ func oneTree(compare func(a, b timerset.Entry) int) func(*play.Player) play.Queu
 			}
 		}
 		add := func(t *timer.Timer) (cancel func()) {
-			key, shown := timerset.EntryOf(t), s.Items([]*timer.Timer{t})[0]
+			key := timerset.EntryOf(t)
+			shown := s.Items([]*timer.Timer{t})[0]
 			insert(t)
 			stage.Must(rearm())
 			return func() {

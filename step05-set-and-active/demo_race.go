@@ -93,7 +93,10 @@ func measure(c contender, n int) (add, cancel time.Duration) {
 		}
 	}
 	mean := func(call func(*timer.Timer), undo func(), pick func(i int) *timer.Timer) time.Duration {
-		defer func() { undo(); round = nil }()
+		defer func() {
+			undo()
+			round = nil
+		}()
 		return demo.Mean(calls, func() {
 			undo()
 			round = round[:0]

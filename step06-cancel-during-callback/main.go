@@ -28,7 +28,8 @@ var onKernel = kernel.Play(cancelqueue.New, func(q *cancelqueue.Queue, s *kernel
 	b = timerset.IDOf(s.Timer("B runs all the same", 10*ms, 0))
 	runs := 0
 	r = timerset.IDOf(s.Timer("R runs", 20*ms, 10*ms, func() {
-		if runs++; runs == 3 {
+		runs++
+		if runs == 3 {
 			q.Cancel(r)
 			s.Say("R cancels itself")
 		}

@@ -63,7 +63,8 @@ func (r route) queue(*play.Player) play.Queue {
 	forwarder := forward.New(l.EventLoop, queue)
 
 	add := func(t *timer.Timer) (cancel func()) {
-		id, send := timerset.IDOf(t), l.RunInLoop
+		id := timerset.IDOf(t)
+		send := l.RunInLoop
 		switch r {
 		case forwarded:
 			forwarder.AddTimer(t)
@@ -86,7 +87,9 @@ func (r route) queue(*play.Player) play.Queue {
 		canceling := setview.Canceling(s, snap.Calling, snap.Canceling)[1]
 		return append(boxes, s.Timers(snap.Timers), s.Expired(snap.Expired), canceling.IfUsed())
 	})
-	q.Shared, q.Loop, q.Close = true, l, l.Close
+	q.Shared = true
+	q.Loop = l
+	q.Close = l.Close
 	q.BeforeAlarm = func(hook func()) { a.before = hook }
 	return q
 }

@@ -18,17 +18,21 @@ func onKernel(p *demo.Printer) error {
 	if err != nil {
 		return err
 	}
-	begin, runs, left := time.Now(), map[string][]string{}, 10
+	begin := time.Now()
+	runs := map[string][]string{}
+	left := 10
 	note := func(label string) {
 		runs[label] = append(runs[label], demo.About(time.Since(begin)))
-		if left--; left == 0 {
+		left--
+		if left == 0 {
 			l.Quit()
 		}
 	}
 	repeat := func(label string, interval time.Duration, times int) {
 		var id eventloop.TimerID
 		id = l.RunEvery(interval, func() {
-			if note(label); len(runs[label]) == times {
+			note(label)
+			if len(runs[label]) == times {
 				l.Cancel(id)
 			}
 		})
@@ -36,9 +40,18 @@ func onKernel(p *demo.Printer) error {
 	l.RunInLoop(func() {
 		var v eventloop.TimerID
 		l.RunAfter(10*ms, func() { note("A") })
-		l.RunAfter(15*ms, func() { note("B"); background.Elsewhere(func() { l.RunAfter(10*ms, func() { note("G") }) }) })
-		l.RunAfter(42*ms, func() { note("X"); l.Cancel(v) })
-		l.RunAfter(48*ms, func() { note("Y"); l.Cancel(v) })
+		l.RunAfter(15*ms, func() {
+			note("B")
+			background.Elsewhere(func() { l.RunAfter(10*ms, func() { note("G") }) })
+		})
+		l.RunAfter(42*ms, func() {
+			note("X")
+			l.Cancel(v)
+		})
+		l.RunAfter(48*ms, func() {
+			note("Y")
+			l.Cancel(v)
+		})
 		v = l.RunAfter(45*ms, func() { note("V") })
 		repeat("P", 20*ms, 3)
 		repeat("Q", 35*ms, 2)

@@ -26,7 +26,11 @@ func keepAlives(clients, messages int) demo.Part {
 		var keepAlive func(client int) (newTimer bool)
 		row := func(name string, start func()) {
 			created := 0
-			each := demo.Mean(messages, func() { created = 0; start() }, func() {
+			prepare := func() {
+				created = 0
+				start()
+			}
+			each := demo.Mean(messages, prepare, func() {
 				for i := range messages {
 					c.Advance(time.Microsecond)
 					if keepAlive(i % clients) {
@@ -38,7 +42,8 @@ func keepAlives(clients, messages int) demo.Part {
 		}
 
 		row("cancel and add", func() {
-			q, ids := cancelqueue.New(c, alarm.NewManual(c)), make([]timerset.ID, clients)
+			q := cancelqueue.New(c, alarm.NewManual(c))
+			ids := make([]timerset.ID, clients)
 			keepAlive = func(i int) bool {
 				q.Cancel(ids[i])
 				t := timer.New(nothing, c.Now().Add(time.Minute), 0)
@@ -48,7 +53,8 @@ func keepAlives(clients, messages int) demo.Part {
 			}
 		})
 		row("Refresh", func() {
-			m, handles := manager.New(c, nothing), make([]*manager.Timer, clients)
+			m := manager.New(c, nothing)
+			handles := make([]*manager.Timer, clients)
 			keepAlive = func(i int) bool {
 				if handles[i] != nil && handles[i].Refresh() {
 					return false
@@ -81,10 +87,14 @@ func weakTraps(p *demo.Printer) error {
 	try := func(name string, collect, capture bool) {
 		c := clock.NewManual()
 		m := manager.New(c, nothing)
-		s, ran := &session{user: "alice"}, false
+		s := &session{user: "alice"}
+		ran := false
 		callback := func(*session) { ran = true }
 		if capture {
-			callback = func(*session) { ran, s.pings = true, s.pings+1 }
+			callback = func(*session) {
+				ran = true
+				s.pings++
+			}
 		}
 		manager.AddConditionTimer(m, ms, callback, s, false)
 		// From here on, this function has no use for s.

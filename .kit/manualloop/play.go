@@ -23,7 +23,9 @@ func Queue(once func(*eventloop.EventLoop, play.Timer) eventloop.TimerID) func(*
 			return slices.Concat([]trace.Box{setview.InFlight(s, l.Forwarder.InFlight())},
 				setview.Boxes(s, snap.Snapshot, snap.Expired), setview.Canceling(s, snap.Calling, snap.Canceling))
 		})
-		q.Shared, q.Loop, q.Close = true, l, l.Close
+		q.Shared = true
+		q.Loop = l
+		q.Close = l.Close
 		q.Add = func(t play.Timer) (play.Handle, error) {
 			var id eventloop.TimerID
 			switch t.Every {

@@ -33,7 +33,8 @@ func (p *Player) wake(run scenario.Command) {
 	p.skipUpTo(nil)
 	p.batch = nil
 
-	kind, now := trace.Done, p.look()
+	kind := trace.Done
+	now := p.look()
 	isDue := func(t *timer) bool {
 		due, waits := now.due(t)
 		return waits && due <= p.now
@@ -70,8 +71,10 @@ func (p *Player) wake(run scenario.Command) {
 	if last := b.event; last != nil && kind == trace.Wake && slices.EqualFunc(last.Boxes, now.boxes, trace.Box.Same) {
 		// The thread woke for that event alone, so one stop tells it all.
 		last.Caption += "; " + strings.Join(p.said, "; ")
-		last.Boxes, last.Fault = now.boxes, fault
-		p.said, p.last = nil, now
+		last.Boxes = now.boxes
+		last.Fault = fault
+		p.said = nil
+		p.last = now
 		return
 	}
 	p.record(kind, "", fault)
@@ -158,7 +161,8 @@ func (p *Player) skipUpTo(next *timer) {
 		if i < 0 || b.marks[item.Label] != "" {
 			continue
 		}
-		t, why := p.timers[i], "for no reason"
+		t := p.timers[i]
+		why := "for no reason"
 		switch {
 		case t.cancel != nil && t.dropped:
 			why = "after a cancel and the loss of its object"
@@ -167,7 +171,8 @@ func (p *Player) skipUpTo(next *timer) {
 		case t.dropped:
 			why = "because its object is gone"
 		}
-		t.skipped, b.marks[t.Label] = true, trace.Skipped
+		t.skipped = true
+		b.marks[t.Label] = trace.Skipped
 		later := p.said
 		p.said = []string{t.Label + " is skipped, " + why}
 		p.recordState(*b.between, trace.Skip, t.Label, t.cancel == nil && !t.dropped)

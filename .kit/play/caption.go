@@ -77,7 +77,8 @@ func (p *Player) describe(kind trace.Kind, t *timer, as trace.Kind, subject stri
 	oldDue, _ := before.due(t)
 	due, waits := now.due(t)
 	changed := now.changedSince(before)
-	moved, fault := len(joined)+len(left) > 0, false
+	moved := len(joined)+len(left) > 0
+	fault := false
 	if kind == trace.Add {
 		t.onItsWay = false
 	}
@@ -85,14 +86,16 @@ func (p *Player) describe(kind trace.Kind, t *timer, as trace.Kind, subject stri
 	switch {
 	case kind == trace.Add && waits:
 		p.say("%s waits in %s", t.Label, list(is))
-		if fault = due != t.due; fault {
+		fault = due != t.due
+		if fault {
 			p.say("its deadline is %s, and not %s", trace.Time(due), trace.Time(t.due))
 		}
 	case kind == trace.Add && t.cancel != nil:
 		p.say("%s has been cancelled, so it is dropped", t.Label)
 	case kind == trace.Add: // audit has the words for a lost timer
 	case kind != trace.Cancel && waits && (due != oldDue || len(changed) > 0):
-		if t.due, t.since = due, p.now; t.Every == 0 {
+		t.due, t.since = due, p.now
+		if t.Every == 0 {
 			t.revived = t.runs
 		}
 		p.say("%s is now due at %s", t.Label, trace.Time(due))
@@ -122,7 +125,8 @@ func (p *Player) describe(kind trace.Kind, t *timer, as trace.Kind, subject stri
 	// A cancel that comes too late counts for nothing: a reset may still revive a running one-shot.
 	first := kind == trace.Cancel && t.cancel == nil && (t.live() || moved)
 	if first {
-		t.cancel, t.unnoticed = &trace.Moment{}, !moved // so that audit counts it
+		t.cancel = &trace.Moment{} // so that audit counts it
+		t.unnoticed = !moved
 	}
 	m := p.record(as, subject, p.audit(now) || fault)
 	if first {
@@ -179,7 +183,8 @@ func (p *Player) audit(now state) (fault bool) {
 		default:
 			p.say("%s is not waiting anywhere: it is lost", t.Label)
 		}
-		t.reported, fault = true, true
+		t.reported = true
+		fault = true
 	}
 	if first != nil && !now.set {
 		p.say("%s is due at %s, but %s is off", first.Label, trace.Time(firstDue), p.queue.Alarm)
@@ -208,7 +213,8 @@ func (p *Player) record(kind trace.Kind, subject string, fault bool) *trace.Mome
 // last, and stops the run if it has grown too big.
 func (p *Player) recordState(s state, kind trace.Kind, subject string, fault bool) *trace.Moment {
 	m := &trace.Moment{At: p.now, Kind: kind, Subject: subject, Caption: strings.Join(p.said, "; "), Fault: fault, Boxes: s.boxes}
-	p.said, p.last = nil, s
+	p.said = nil
+	p.last = s
 	if p.stopped {
 		return m
 	}

@@ -62,11 +62,14 @@ func (s Step) child() error {
 func watch() {
 	why := fmt.Sprintf("still not finished after %v: is there an endless loop, or a wait that nothing ends?", timeLimit)
 	var stats runtime.MemStats
-	for begin := time.Now(); time.Since(begin) < timeLimit; time.Sleep(20 * time.Millisecond) {
-		if runtime.ReadMemStats(&stats); stats.HeapAlloc > memoryLimit {
+	begin := time.Now()
+	for time.Since(begin) < timeLimit {
+		runtime.ReadMemStats(&stats)
+		if stats.HeapAlloc > memoryLimit {
 			why = fmt.Sprintf("more than %d MB of memory in use: is there an endless loop?", memoryLimit>>20)
 			break
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 	stacks := make([]byte, tailSize/2)
 	fmt.Fprintf(os.Stderr, "\nstopped: %s\n\n%s", why, stacks[:runtime.Stack(stacks, true)])
@@ -87,7 +90,9 @@ func inChild(ctx context.Context, script *scenario.Script, log io.Writer) (trace
 	defer cancel()
 	var printed tail
 	cmd := exec.CommandContext(ctx, self)
-	cmd.Env, cmd.Stdin, cmd.Stderr = append(os.Environ(), childVariable+"=1"), bytes.NewReader(request), &printed
+	cmd.Env = append(os.Environ(), childVariable+"=1")
+	cmd.Stdin = bytes.NewReader(request)
+	cmd.Stderr = &printed
 	out, err := cmd.Output()
 
 	last := report{Doing: "the start"}

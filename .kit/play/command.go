@@ -26,7 +26,8 @@ var (
 // hands the step's scenes to demo to print. Pages name the README.md beside
 // the caller's source file.
 func Main(s Step, demo func(io.Writer, trace.Recording) error) {
-	if flag.Parse(); flag.NArg() > 0 {
+	flag.Parse()
+	if flag.NArg() > 0 {
 		fmt.Fprintf(os.Stderr, "unexpected argument %q\n", flag.Arg(0))
 		flag.Usage()
 		os.Exit(2)
@@ -90,12 +91,14 @@ func readScript(file string) (script *scenario.Script, err error) {
 	case "-":
 		file = "standard input"
 	default:
-		if in, err = os.Open(file); err != nil {
+		in, err = os.Open(file)
+		if err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, in.Close()) }()
 	}
-	if script, err = scenario.Read(in); err != nil {
+	script, err = scenario.Read(in)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	return script, nil

@@ -37,7 +37,8 @@ func slice(*play.Player) play.Queue {
 		},
 		Wake: func() {
 			e := entries[0]
-			if entries = entries[1:]; e.Every > 0 {
+			entries = entries[1:]
+			if e.Every > 0 {
 				e.due += e.Every
 				insert(e)
 			}

@@ -138,7 +138,8 @@ func (s Step) play(scene trace.Scene, script *scenario.Script, progress func(str
 	scene.Script = script.Text
 	for _, v := range versions {
 		scene.Broken = scene.Run
-		if scene.Run, err = perform(v, script, progress); err != nil {
+		scene.Run, err = perform(v, script, progress)
+		if err != nil {
 			break
 		}
 	}

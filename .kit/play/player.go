@@ -109,7 +109,8 @@ func (p *Player) say(format string, args ...any) {
 
 func (p *Player) refuse(c scenario.Command, why string) {
 	if !p.stopped {
-		p.stopped, p.err = true, c.Errorf("%s", why)
+		p.stopped = true
+		p.err = c.Errorf("%s", why)
 	}
 }
 
@@ -161,7 +162,8 @@ func (p *Player) add(c scenario.Command) {
 	p.timers = append(p.timers, t)
 	p.call(trace.Add, t, func() {
 		var err error
-		if t.Handle, err = p.queue.Add(t.Timer); err != nil {
+		t.Handle, err = p.queue.Add(t.Timer)
+		if err != nil {
 			p.refuse(c, err.Error())
 		} else if c.Weak && t.Drop == nil {
 			p.refuse(c, "this step has no weak timers; step 09 has")
@@ -171,7 +173,8 @@ func (p *Player) add(c scenario.Command) {
 
 // act carries out a command on the newest timer of a name.
 func (p *Player) act(c scenario.Command) {
-	kind, named := trace.Kind(c.Verb), p.named(c.Name)
+	kind := trace.Kind(c.Verb)
+	named := p.named(c.Name)
 	// A timer whose Add has been interrupted has no handle yet.
 	named = slices.DeleteFunc(named, func(t *timer) bool { return t.Cancel == nil && t.onItsWay })
 	if len(named) == 0 {

@@ -52,7 +52,8 @@ func (p *Player) resume(lines []scenario.Command) {
 	if i := slices.IndexFunc(lines, func(c scenario.Command) bool { return c.Verb == scenario.Run }); i < 0 {
 		p.later(p.finish)
 	} else {
-		run, rest := lines[i], lines[i+1:]
+		run := lines[i]
+		rest := lines[i+1:]
 		p.later(func() { p.turn(run, p.now+run.Time, rest) })
 		lines = lines[:i]
 	}
@@ -89,6 +90,7 @@ func (p *Player) turn(run scenario.Command, end time.Duration, rest []scenario.C
 func (p *Player) sleepUntil(when time.Duration) {
 	if when > p.now {
 		p.queue.Advance(when - p.now)
-		p.now, p.idleUntil = when, when
+		p.now = when
+		p.idleUntil = when
 	}
 }

@@ -88,7 +88,8 @@ var aboutRuns = []claim{
 		return ok && trace.Time(c.at-c.due) == b[1] && e.sleptPast(c) == (b[2] == "")
 	}),
 	says("NAME is skipped, _", func(e *evidence, b []string) bool {
-		cancelled, dropped := has(e.past, trace.Cancel, b[0]), has(e.past, drop, b[0])
+		cancelled := has(e.past, trace.Cancel, b[0])
+		dropped := has(e.past, drop, b[0])
 		reasons := map[string]bool{
 			"because it was cancelled":                  cancelled,
 			"because its object is gone":                dropped,

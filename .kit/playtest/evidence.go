@@ -57,7 +57,8 @@ func (l *log) gather(run *trace.Run) []*evidence {
 			Moment: m, look: now, log: l, label: label, before: before, lookBefore: previous,
 			past: l.calls[:now.calls], future: l.calls[now.calls:], run: all, index: i,
 		}
-		before, previous = m.Boxes, now
+		before = m.Boxes
+		previous = now
 	}
 	return all
 }

@@ -100,7 +100,8 @@ func Changes(run *trace.Run) []string {
 				line += " " + box.String()
 			}
 		}
-		lines, before = append(lines, line), m.Boxes
+		lines = append(lines, line)
+		before = m.Boxes
 	}
 	return lines
 }

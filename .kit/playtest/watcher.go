@@ -82,7 +82,8 @@ func (l *log) wrap(inner play.Queue) play.Queue {
 	}
 	q.Wake = func() {
 		l.wakes++
-		l.awake, l.atWake = true, inner.Boxes()
+		l.awake = true
+		l.atWake = inner.Boxes()
 		inner.Wake()
 		l.awake = false
 	}
@@ -117,7 +118,8 @@ func (l *log) add(q play.Queue, t play.Timer) (play.Handle, error) {
 		}
 	}
 	l.timers[t.Label] = t
-	asked, callback := l.now+t.Delay, t.Callback
+	asked := l.now + t.Delay
+	callback := t.Callback
 	t.Callback = func() {
 		// After a run or a move, it is for the queue to say what the deadline is.
 		due, waited := deadline(l.atWake, t.Label)
@@ -129,7 +131,9 @@ func (l *log) add(q play.Queue, t play.Timer) (play.Handle, error) {
 	}
 	note(trace.Add, asked)
 	h, err := q.Add(t)
-	h.Cancel, h.Refresh, h.Drop = noted(trace.Cancel, h.Cancel), noted(move, h.Refresh), noted(drop, h.Drop)
+	h.Cancel = noted(trace.Cancel, h.Cancel)
+	h.Refresh = noted(move, h.Refresh)
+	h.Drop = noted(drop, h.Drop)
 	if reset := h.Reset; reset != nil {
 		h.Reset = func(period time.Duration, fromNow bool) {
 			note(move, 0)

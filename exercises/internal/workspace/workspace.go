@@ -34,17 +34,20 @@ type Workspace struct {
 func Start(c *catalog.Course, dir, stepName string, skip []string) (*Workspace, error) {
 	w := &Workspace{course: c, steps: Steps(c)}
 	var err error
-	if w.step, err = Find(c, stepName); err != nil {
+	w.step, err = Find(c, stepName)
+	if err != nil {
 		return nil, err
 	}
-	if w.folder, err = open(dir); err != nil {
+	w.folder, err = open(dir)
+	if err != nil {
 		return nil, err
 	}
 	old, err := w.oldStep()
 	if err != nil {
 		return nil, err
 	}
-	if w.files, err = given(c, w.reached(old)); err != nil {
+	w.files, err = given(c, w.reached(old))
+	if err != nil {
 		return nil, err
 	}
 	work, err := w.step.Work(c)
@@ -86,7 +89,8 @@ func Start(c *catalog.Course, dir, stepName string, skip []string) (*Workspace, 
 	if err := w.give(w.files); err != nil {
 		return nil, err
 	}
-	w.News, w.Untold = w.Untold, nil
+	w.News = w.Untold
+	w.Untold = nil
 	return w, w.record()
 }
 

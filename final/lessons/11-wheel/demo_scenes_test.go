@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"example.com/timerlab/.kit/playtest"
-	"example.com/timerlab/final/lessons/10-slab-and-heap/kit/guard"
 	"example.com/timerlab/.kit/trace"
+	"example.com/timerlab/final/lessons/10-slab-and-heap/kit/guard"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
 

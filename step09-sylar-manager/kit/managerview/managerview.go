@@ -51,7 +51,10 @@ func Queue[T any](tickles bool, addCondition AddCondition[T]) func(*play.Player)
 // start makes a new driver with d's settings. It begins at the first run, with a
 // sleep that ends at once.
 func (d driver[T]) start(p *play.Player) play.Queue {
-	d.player, d.clock, d.timers, d.timeout = p, clock.NewManual(), map[*manager.Timer]*timer[T]{}, true
+	d.player = p
+	d.clock = clock.NewManual()
+	d.timers = map[*manager.Timer]*timer[T]{}
+	d.timeout = true
 	d.manager = manager.New(d.clock, d.tickle)
 	return play.Queue{
 		Alarm: "the wake-up", Add: d.add, Advance: d.clock.Advance, Wake: d.wake, Boxes: d.boxes,
@@ -67,7 +70,8 @@ func (d *driver[T]) tickle() {
 	if now := d.clock.Elapsed(); d.awake {
 		d.tickled = true
 	} else if !d.timeout || d.wakeAt > now {
-		d.wakeAt, d.timeout = now, true
+		d.wakeAt = now
+		d.timeout = true
 	}
 }
 
@@ -87,7 +91,11 @@ func (d *driver[T]) wake() {
 	if d.tickled {
 		wait, ok = 0, true
 	}
-	d.wakeAt, d.timeout, d.awake, d.tickled, d.batch = d.clock.Elapsed()+wait, ok, false, false, nil
+	d.wakeAt = d.clock.Elapsed() + wait
+	d.timeout = ok
+	d.awake = false
+	d.tickled = false
+	d.batch = nil
 }
 
 func (d *driver[T]) add(spec play.Timer) (play.Handle, error) {
