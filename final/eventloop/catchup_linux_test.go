@@ -91,3 +91,44 @@ func TestALoopThatIsCatchingUpStillStopsWithinItsBudget(t *testing.T) {
 	r.run()
 	check.Equal(t, "more than 256 ran after Quit", false, ran > quitAt+256)
 }
+
+// The pauses are short here, beside the timers that they add.
+//
+// Guarantee 7.
+func TestCostlyTimersFromCheapEventsStayWithinAFewTurns(t *testing.T) {
+	r := newRig(t)
+	var added, done, worst, perTurn int
+	perTurn = r.saturate(func() {
+		r.RunAfter(0, func() {
+			for end := r.Now().Add(20 * time.Microsecond); r.Now().Before(end); {
+			}
+			done++
+		})
+		added++
+		worst = max(worst, added-done)
+	})
+	r.turns(15)
+	check.Equal(t, "the backlog passed three turns' work", false, worst > 3*perTurn)
+}
+
+// Guarantee 7.
+func TestATimerThatReaddsItselfRunsOnceATurnWhileACrowdIsCaughtUp(t *testing.T) {
+	r := newRig(t)
+	set := timer.NewIdleSet(r, 1, func(int) {})
+	for range 10 * crowd {
+		set.Add(0)
+	}
+	turns, runs := 0, 0
+	r.watch(readable(t), eventloop.Readable, func(eventloop.Events) {
+		turns++
+		time.Sleep(ms)
+	})
+	var again func()
+	again = func() {
+		runs++
+		r.RunAt(timer.Timestamp{}, again)
+	}
+	r.RunAt(timer.Timestamp{}, again)
+	r.turns(10)
+	check.Equal(t, "its runs", turns, runs)
+}

@@ -9,18 +9,30 @@ import (
 )
 
 // The set reads the clock in its callback, which may be long after the poll. Here
-// data is always waiting, and every pass stalls for two timeouts before the set's tick.
+// the data comes in time, during a stall earlier in the same pass.
 //
 // Guarantees 7 and 12.
 func TestAnIdleSetDoesNotOvertakeData(t *testing.T) {
-	const timeout = 2 * ms
+	const timeout, twoSlices = 320 * ms, 10 * ms
 	r := newRig(t)
+	added := r.Now()
 	member := timer.NewIdleSet(r, timeout, func(int) { r.note("timed out")() }).Add(0)
-	r.watch(readable(t), eventloop.Readable, func(eventloop.Events) {
-		member.Touch()
-		r.RunAt(timer.Timestamp{}, func() { time.Sleep(2 * timeout) })
+	readEnd, writeEnd := pipe(t)
+	r.watch(readEnd, eventloop.Readable, func(eventloop.Events) { member.Touch() })
+	time.Sleep(twoSlices)
+	r.turns(1) // This ends the member's slice.
+
+	time.Sleep(twoSlices) // So the set ticks in the next pass.
+	inTime := false
+	r.RunAt(timer.Timestamp{}, func() {
+		send(t, writeEnd)
+		inTime = r.Now().Sub(added) < timeout
+		time.Sleep(timeout)
 	})
-	r.turns(6)
+	r.turns(3)
+	if !inTime {
+		t.Skip("this machine stalled for a whole timeout")
+	}
 	r.ran()
 }
 

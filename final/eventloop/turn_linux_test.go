@@ -290,3 +290,24 @@ func TestDenseTimersShareWakeUps(t *testing.T) {
 		t.Fatalf("%d wake-ups for %d timers in %v", len(wakeUps), timers, timers*gap)
 	}
 }
+
+// Limit: slack.
+func TestDenseReusableTimersShareWakeUpsToo(t *testing.T) {
+	r := newRig(t)
+	const timers, gap = 1000, 40 * time.Microsecond
+	wakeUps := map[timer.Timestamp]bool{}
+	start := r.Now().Add(400 * ms)
+	for i := range time.Duration(timers) {
+		reusable := timer.NewTimer(r, func() {
+			wakeUps[r.PollTime()] = true
+			if r.Len() == 0 {
+				r.Quit()
+			}
+		})
+		reusable.Reset(start.Add(i * gap).Sub(r.Now()))
+	}
+	r.run()
+	if len(wakeUps) > timers/5 {
+		t.Fatalf("%d wake-ups for %d timers in %v", len(wakeUps), timers, timers*gap)
+	}
+}

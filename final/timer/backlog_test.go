@@ -133,3 +133,37 @@ func TestASchedulerOfYourOwnServesEveryKindOfWork(t *testing.T) {
 		check.Equal(t, name+": runs, and timers left", []int{1000, 0}, []int{ran, q.Len()})
 	}
 }
+
+// Guarantees 8 and 9.
+func TestTheRestOfACrowdOutlastsAnyPanic(t *testing.T) {
+	for name, goOn := range map[string]func(*timer.Manager){
+		"AppendExpired": func(m *timer.Manager) {
+			for _, job := range m.AppendExpired(nil) {
+				job()
+			}
+		},
+		"passes that all panic": func(m *timer.Manager) {
+			var again func()
+			again = func() {
+				m.RunAfter(0, again)
+				boom()
+			}
+			m.RunAfter(0, again)
+			for range 2 {
+				check.Panics(t, "boom", func() { m.RunExpired() })
+			}
+		},
+	} {
+		m, r := manual(t)
+		set := timer.NewIdleSet(m, time.Minute, func(fn func()) { fn() })
+		set.Add(boom)
+		for range 1000 {
+			set.Add(nothing)
+		}
+		check.Panics(t, "boom", func() { r.runFor(time.Hour) })
+		wait, _ := m.Next()
+		check.Equal(t, "the wait", 0, wait)
+		goOn(m)
+		check.Equal(t, "members left after "+name, 0, set.Len())
+	}
+}

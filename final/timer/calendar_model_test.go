@@ -132,3 +132,16 @@ func TestACheckThatWasAlreadyClaimedHarmsNothing(t *testing.T) {
 		c.ran("new")
 	})
 }
+
+// On a worker there is no driver to finish the Calendar's pass.
+//
+// Guarantees 9 and 13.
+func TestACalendarOutlivesAPanicOnAWorker(t *testing.T) {
+	eachCalendar(t, stepped, func(t *testing.T, c *calendarRig) {
+		c.cal.RunAt(noon, boom)
+		check.Panics(t, "boom", c.Scheduler.(*timer.Manager).AppendExpired(nil)[0])
+		c.at(ms, "later")
+		c.runFor(ms)
+		c.ran("later")
+	})
+}

@@ -131,7 +131,7 @@ func TestARepeaterBehindASlowCallbackRunsOnce(t *testing.T) {
 // The driver has claimed the run, and has yet to see how late it is.
 //
 // Guarantees 3 and 5.
-func TestSkippingMissedTicksDoesNotUndoAMoveOrACancel(t *testing.T) {
+func TestSkippingMissedTicksDoesNotUndoAMoveACancelOrClose(t *testing.T) {
 	m, r := manual(t)
 	moved, cancelled := m.RunEvery(ms, nothing), m.RunEvery(ms, nothing)
 	r.clock.Advance(ms)
@@ -146,4 +146,11 @@ func TestSkippingMissedTicksDoesNotUndoAMoveOrACancel(t *testing.T) {
 	deadline, _ := m.Deadline(moved)
 	check.Equal(t, "the deadline", when, deadline)
 	check.Equal(t, "Len", 1, m.Len())
+
+	r.clock.Advance(day)
+	claimed = m.AppendExpired(nil)
+	check.OK(t, m.Close())
+	r.clock.Advance(time.Second)
+	claimed[0]()
+	check.Equal(t, "Len after Close", 0, m.Len())
 }

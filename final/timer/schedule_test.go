@@ -122,3 +122,16 @@ func TestAScheduleThatDoesNotMoveOnPanicsOnceAndEnds(t *testing.T) {
 		check.Equal(t, "timers", 0, c.Len())
 	})
 }
+
+// Guarantee 13.
+func TestADateThatStandsStillIsNoCorrection(t *testing.T) {
+	m, r := manual(t)
+	asked := 0
+	timer.NewCalendar(m, func() time.Time { return noon }).RunSchedule(func(after time.Time) time.Time {
+		asked++
+		return everyMinute(after)
+	}, nothing)
+	r.clock.Advance(day)
+	m.RunExpired()
+	check.Equal(t, "calls of next", 1, asked)
+}

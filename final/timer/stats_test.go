@@ -143,3 +143,25 @@ func TestBehindFollowsTheBacklogOfAnyKindOfWork(t *testing.T) {
 		check.Equal(t, name+": Behind at the end", 0, m.Stats().Behind)
 	}
 }
+
+// Guarantee 16.
+func TestATimerSetForThePastDuringALatePassDoesNotInheritItsWait(t *testing.T) {
+	m, r := manual(t)
+	m.RunAfter(time.Second, func() { m.RunAfter(-day, nothing) })
+	m.RunAfter(2*time.Second, nothing)
+	r.clock.Advance(time.Hour)
+	m.RunExpired()
+	check.Equal(t, "Stats", timer.Stats{Pending: 1, Ran: 2}, m.Stats())
+}
+
+// Guarantee 16.
+func TestADateThatAStepMakesDueHasWaitedOnlySinceTheLastCheck(t *testing.T) {
+	eachCalendar(t, stepped, func(t *testing.T, c *calendarRig) {
+		var behind time.Duration
+		c.cal.RunAt(noon.Add(time.Hour), func() { behind = c.Scheduler.(timer.Runner).Stats().Behind })
+		c.runFor(time.Minute)
+		c.set(noon.Add(day))
+		c.runFor(time.Second)
+		check.Equal(t, "Behind", time.Second, behind)
+	})
+}

@@ -104,6 +104,10 @@ func TestALateDriverRunsATimerThatWasPutOffInItsOrderAndCountsItOnce(t *testing.
 	r.clock.Advance(5 * time.Second)
 	check.Equal(t, "RunExpired", 3, m.RunExpired())
 	r.ran("2 s", "put off to 3 s", "4 s")
+
+	reusable.Reset(time.Second)
+	reusable.Reset(3 * time.Second)
+	check.Equal(t, "runs under a punctual driver", 1, r.clock.AdvanceAndRun(time.Minute, m))
 }
 
 // Guarantees 7 and 18.

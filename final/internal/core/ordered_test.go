@@ -61,10 +61,15 @@ func TestTimersAreFiledByTheirRealDistanceBeforeAnyPass(t *testing.T) {
 				sharesABlock(&q, func(d time.Duration) ID { return q.Add(now.Add(d), 0, func() {}) }, order),
 				sharesABlock(&l.queue, func(d time.Duration) ID { return l.RunAfter(d, func() {}) }, order),
 			}
-			l.drain()
-			l.now = l.now.Add(year)
-			got = append(got, sharesABlock(&l.queue, func(d time.Duration) ID { return l.RunAt(l.now.Add(d), func() {}) }, order))
-			check.Equal(t, "on a new Queue, a new Scheduler, and one that has slept a year", []bool{false, false, false}, got)
+			for _, add := range []func(time.Duration) ID{
+				func(d time.Duration) ID { return l.RunAt(l.now.Add(d), func() {}) },
+				func(d time.Duration) ID { return l.RunAfter(d, func() {}) },
+			} {
+				l.drain()
+				l.now = l.now.Add(year)
+				got = append(got, sharesABlock(&l.queue, add, order))
+			}
+			check.Equal(t, "on a new Queue, a new Scheduler, and twice after a year's sleep", make([]bool, 4), got)
 		}
 	}
 }
