@@ -34,7 +34,6 @@ type Loop struct {
 
 	// Owned by Run. They pass from one Run to the next through mu.
 	turn       turn
-	pauses     pauses
 	alarm      core.Time // when the current sleep should end
 	blockUntil core.Time // until then, short sleeps block and do not park
 
@@ -78,7 +77,7 @@ func New(options ...Option) (*Loop, error) {
 	if l.spin < 0 {
 		return nil, fmt.Errorf("eventloop: negative spin %v", l.spin)
 	}
-	if core.InBubble() {
+	if core.CurrentBubble() != core.NoBubble {
 		return nil, fmt.Errorf("eventloop: a Loop cannot wait for testing/synctest's clock: %w", errors.ErrUnsupported)
 	}
 	poller, err := newPoller()
@@ -88,7 +87,7 @@ func New(options ...Option) (*Loop, error) {
 	l.poller = poller
 	l.parkDone = l.pollForWork
 	l.timers.Init(core.Config{Wakeup: l.wake, Slack: l.spin == 0})
-	l.timers.Attend(true) // For good, so that it never changes to a bubble's clock.
+	l.timers.Attend() // It never leaves, so that it never changes to a bubble's clock.
 	return l, nil
 }
 
@@ -105,7 +104,7 @@ func New(options ...Option) (*Loop, error) {
 // the next callback of the same turn, and nothing else is lost.
 func (l *Loop) Run(ctx context.Context) (err error) {
 	l.timers.MustBeMade()
-	l.Now() // This panics in a bubble of testing/synctest.
+	l.Now() // In a bubble of testing/synctest this panics, before anything has changed.
 	stopWaking := context.AfterFunc(ctx, l.wake)
 	defer stopWaking()
 	wasClosed, err := l.enter(ctx)
@@ -121,6 +120,7 @@ func (l *Loop) Run(ctx context.Context) (err error) {
 		}
 	}()
 
+	l.timers.Attend()
 	l.pollTime.Store(core.Now()) // Callbacks may come before the first poll.
 	self := goroutineNumber()
 	for !left {

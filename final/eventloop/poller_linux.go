@@ -192,11 +192,13 @@ func (p *epoll) unblock() {
 func (p *epoll) add(key watchKey, events Events) error {
 	p.watching.Store(true)
 	err := p.control(unix.EPOLL_CTL_ADD, int(key.fd), toEpoll(key, events))
-	switch { // The kernel's words for these two point the wrong way.
+	switch { // The kernel's words for these point the wrong way.
 	case errors.Is(err, unix.EPERM):
 		return fmt.Errorf("a regular file, or another that is always ready, cannot be watched: %w", err)
 	case errors.Is(err, unix.EEXIST):
 		return fmt.Errorf("already watched by this loop: %w", err)
+	case errors.Is(err, unix.EINVAL):
+		return fmt.Errorf("its file has the 500 watches that the kernel allows, or is this loop's own: %w", err)
 	}
 	return err
 }

@@ -80,3 +80,18 @@ func (l *Loop) finishTurn(self uint64) {
 	l.runTasks()
 	l.goroutine.Store(0)
 }
+
+// runTimers gives the timers one Step, or as many as a backlog is owed.
+func (l *Loop) runTimers() {
+	again := l.timers.Step(l.turn.polledAt)
+	for again && !l.toldToStop() {
+		again = l.timers.Step(l.turn.polledAt)
+	}
+}
+
+func (l *Loop) toldToStop() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.sealIfContextEnded()
+	return l.tasks.sealed
+}

@@ -1,6 +1,7 @@
 package timer
 
 import (
+	"runtime"
 	"sync"
 	"time"
 
@@ -29,7 +30,7 @@ type autoRun struct {
 	mu      sync.Mutex  // guards all below; taken before the Scheduler's lock
 	driving bool        // a goroutine is in drive
 	alarm   *time.Timer // nil until it is needed
-	bubbled bool        // alarm belongs to a bubble of testing/synctest
+	bubble  core.Bubble // whose clock alarm goes by
 }
 
 // wake is called when the alarm may be too late.
@@ -55,14 +56,16 @@ func (a *autoRun) drive() {
 	}
 }
 
-// startDriving reports false if there is a driver already. There can be, since
-// an alarm that has rung can be set again before its goroutine gets here.
+// startDriving reports false if there is a driver already, or the alarm that rang
+// has been dropped. Anything can happen before its goroutine gets here.
 func (a *autoRun) startDriving() bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	wasDriving := a.driving
+	if a.driving || a.alarm == nil || a.bubble != core.CurrentBubble() {
+		return false
+	}
 	a.driving = true
-	return !wasDriving
+	return true
 }
 
 func (a *autoRun) stopDriving() {
@@ -74,23 +77,63 @@ func (a *autoRun) stopDriving() {
 
 // setAlarm is called with mu held.
 func (a *autoRun) setAlarm() {
-	timers := &a.manager.timers
-	plan := timers.Plan()
-	bubbled := core.InBubble()
-	if a.alarm != nil && (bubbled || !a.bubbled) { // Only a bubble may touch a bubble's timer.
-		a.alarm.Stop()
+	plan := a.manager.timers.Plan()
+	bubble := core.CurrentBubble()
+	if bubble != a.bubble {
+		a.dropAlarm()
+		a.bubble = bubble
 	}
 	if plan.IsNever() {
+		if a.alarm != nil {
+			a.alarm.Stop()
+		}
 		return
 	}
-	wait := plan.Sub(timers.Now())
-	if a.alarm != nil && !bubbled && !a.bubbled {
+	wait := plan.Sub(a.now())
+	if a.alarm == nil {
+		a.alarm = time.AfterFunc(wait, a.drive)
+	} else {
 		a.alarm.Reset(wait)
-		return
 	}
-	// A timer stays with the clock that it was made on, and each bubble has its own.
-	a.alarm = time.AfterFunc(wait, a.drive)
-	a.bubbled = bubbled
+}
+
+// now is Manager.Now without its change of clock, which would call retire with mu held.
+func (a *autoRun) now() core.Time {
+	if clock := a.manager.clock; clock != nil {
+		return core.Time(clock.Now())
+	}
+	return core.Now()
+}
+
+// dropAlarm is called with mu held, perhaps from another clock's side.
+func (a *autoRun) dropAlarm() {
+	if a.alarm != nil && a.bubble == core.NoBubble { // Only a bubble may touch its own timers.
+		a.alarm.Stop()
+	}
+	a.alarm = nil
+}
+
+// retire is called before a Manager with no timers goes into or out of a bubble.
+// A test that has seen its last callback may get there before that callback's
+// goroutine has ended, so retire waits for that. It counts its tries, since a
+// bubble's clock would stand still meanwhile.
+func (a *autoRun) retire() {
+	const tries = 1 << 24 // some seconds
+	for range tries {
+		if a.tryToRetire() {
+			return
+		}
+		runtime.Gosched()
+	}
+}
+
+func (a *autoRun) tryToRetire() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if !a.driving {
+		a.dropAlarm()
+	}
+	return !a.driving
 }
 
 func (m *Manager) mustNotDriveItself() {

@@ -160,3 +160,18 @@ func TestAPanicOnAManagerThatDrivesItselfEndsTheProgram(t *testing.T) {
 		t.Errorf("the child ended with %v:\n%s", err, output)
 	}
 }
+
+// A real alarm has rung, and its goroutine starts only when a bubble has the Manager.
+//
+// Guarantee 17.
+func TestAnAlarmFromBeforeABubbleDrivesNothing(t *testing.T) {
+	m := NewManager(WithAutoRun())
+	m.Cancel(m.RunAfter(time.Hour, func() {}))
+	for _, use := range []func(){
+		func() { m.Now() },
+		func() { m.RunAfter(time.Hour, func() { t.Error("it ran early") }) },
+	} {
+		synctest.Test(t, func(*testing.T) { use() })
+		check.Equal(t, "startDriving", false, m.auto.startDriving())
+	}
+}

@@ -3,6 +3,7 @@ package timer_test
 import (
 	"context"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"example.com/timerlab/final/internal/work"
@@ -10,20 +11,22 @@ import (
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
 
+// ownDrivers has the ways in which a loop of one's own makes a pass.
+var ownDrivers = map[string]func(*timer.Manager){
+	"RunExpired": func(m *timer.Manager) { m.RunExpired() },
+	"AppendExpired": func(m *timer.Manager) {
+		for _, job := range m.AppendExpired(nil) {
+			job()
+		}
+	},
+}
+
 // A game drives its timers once a frame, and each frame brings more work than a batch.
 //
 // Guarantee 7.
 func TestAFixedRateDriverKeepsUpWithAnyKindOfWork(t *testing.T) {
 	const frame, timeout, perFrame, frames = time.Second / 60, time.Second, 500, 150
-	drivers := map[string]func(*timer.Manager){
-		"RunExpired": func(m *timer.Manager) { m.RunExpired() },
-		"AppendExpired": func(m *timer.Manager) {
-			for _, job := range m.AppendExpired(nil) {
-				job()
-			}
-		},
-	}
-	for driver, drive := range drivers {
+	for driver, drive := range ownDrivers {
 		for name, kind := range work.Kinds {
 			m, r := manual(t)
 			ran := 0
@@ -100,19 +103,24 @@ func TestRunLetsNewTimersAndAStopIntoACrowd(t *testing.T) {
 
 // Guarantee 10.
 func TestCloseEndsACrowdAfterItsBatch(t *testing.T) {
-	m, r := manual(t)
-	ran := 0
-	add := work.Kinds["IdleSet"](m, time.Minute, func(timer.Timestamp) {
-		ran++
-		if ran == 300 {
-			check.OK(t, m.Close())
+	for name, drive := range ownDrivers {
+		m, r := manual(t)
+		ran := 0
+		add := work.Kinds["IdleSet"](m, time.Minute, func(timer.Timestamp) {
+			ran++
+			if ran == 300 {
+				check.OK(t, m.Close())
+			}
+		})
+		for range 5000 {
+			add()
 		}
-	})
-	for range 5000 {
-		add()
+		for range 3 {
+			r.clock.Advance(time.Minute)
+			drive(m)
+		}
+		check.Equal(t, "members that expired under "+name, 2*256, ran)
 	}
-	r.clock.AdvanceAndRun(time.Hour, m)
-	check.Equal(t, "members that expired", 2*256, ran)
 }
 
 // This Scheduler has no Manager or Loop in it, to hand the rest of a crowd to.
@@ -137,11 +145,7 @@ func TestASchedulerOfYourOwnServesEveryKindOfWork(t *testing.T) {
 // Guarantees 8 and 9.
 func TestTheRestOfACrowdOutlastsAnyPanic(t *testing.T) {
 	for name, goOn := range map[string]func(*timer.Manager){
-		"AppendExpired": func(m *timer.Manager) {
-			for _, job := range m.AppendExpired(nil) {
-				job()
-			}
-		},
+		"AppendExpired": ownDrivers["AppendExpired"],
 		"passes that all panic": func(m *timer.Manager) {
 			var again func()
 			again = func() {
@@ -166,4 +170,127 @@ func TestTheRestOfACrowdOutlastsAnyPanic(t *testing.T) {
 		goOn(m)
 		check.Equal(t, "members left after "+name, 0, set.Len())
 	}
+}
+
+// A frame is a timer that is always due, and adds more than a batch.
+//
+// Guarantee 7.
+func TestRunKeepsUpWithWhatAnOverrunningTimerAdds(t *testing.T) {
+	const frame, timeout, perFrame = 17 * ms, 100 * ms, 600
+	for name, kind := range work.Kinds {
+		synctest.Test(t, func(t *testing.T) {
+			// A clock of its own spares the Manager its slow check of the bubble.
+			r := runningRig(t, timer.NewManager(timer.WithClock(new(countingClock))))
+			var worst time.Duration
+			add := kind(r, timeout, func(due timer.Timestamp) { worst = max(worst, r.Now().Sub(due)) })
+			r.RunEvery(frame-ms, func() {
+				for range perFrame {
+					add()
+				}
+				time.Sleep(frame)
+			})
+			r.runFor(60 * frame)
+			if worst == 0 || worst > 5*frame {
+				t.Errorf("%s: the latest was %v late", name, worst)
+			}
+		})
+	}
+}
+
+// Guarantee 7.
+func TestAnIdleSetThatIsBehindDoesNotCrowdOutACalendar(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := runningRig(t, timer.NewManager(timer.WithClock(new(countingClock))))
+		expired := 0
+		set := timer.NewIdleSet(r, 64*ms, func(int) {
+			expired++
+			time.Sleep(10 * time.Microsecond)
+		})
+		for range 100 * 256 {
+			set.Add(0)
+		}
+		var before []int
+		add := work.Kinds["Calendar"](r, 200*ms, func(timer.Timestamp) { before = append(before, expired) })
+		for range 4 * 64 {
+			add()
+		}
+		r.runFor(time.Second)
+		check.Equal(t, "more than eight batches came between the dates", false, before[len(before)-1]-before[0] > 8*256)
+	})
+}
+
+// guarded runs each callback inside a guard, as a wrapper that locks or recovers does.
+type guarded struct {
+	timer.Scheduler
+	inside bool
+}
+
+func (g *guarded) guard(fn func()) func() {
+	return func() {
+		g.inside = true
+		defer func() {
+			g.inside = false
+			_ = recover()
+		}()
+		fn()
+	}
+}
+
+func (g *guarded) RunAt(when timer.Timestamp, fn func()) timer.ID {
+	return g.Scheduler.RunAt(when, g.guard(fn))
+}
+
+func (g *guarded) RunEvery(d time.Duration, fn func()) timer.ID {
+	return g.Scheduler.RunEvery(d, g.guard(fn))
+}
+
+// Guarantees 7 and 9.
+func TestAllOfACrowdRunsInsideAWrapper(t *testing.T) {
+	const crowd = 1000
+	for name, kind := range work.Kinds {
+		m, r := manual(t)
+		g, ranInside := &guarded{Scheduler: m}, 0
+		add := kind(g, time.Minute, func(timer.Timestamp) {
+			if g.inside {
+				ranInside++
+			}
+			if ranInside%300 == 0 {
+				boom()
+			}
+		})
+		for range crowd {
+			add()
+		}
+		r.runFor(time.Second)
+		r.clock.Advance(time.Hour)
+		m.RunExpired()
+		check.Equal(t, name+": runs inside the wrapper", crowd, ranInside)
+	}
+}
+
+// Guarantee 9.
+func TestACalendarThatAlwaysPanicsInAWrapperLetsThePassEnd(t *testing.T) {
+	m, _ := manual(t)
+	reads, runs := 0, 0
+	calendar := timer.NewCalendar(&guarded{Scheduler: m}, func() time.Time {
+		reads++
+		if runs == 3 && reads%100 != 0 {
+			boom()
+		}
+		return noon
+	})
+	var again func()
+	again = func() {
+		calendar.RunAt(noon, again)
+		runs++
+		boom()
+	}
+	calendar.RunAt(noon, again)
+	for want := 1; want <= 3; want++ {
+		m.RunExpired()
+		check.Equal(t, "runs", want, runs)
+	}
+	reads = -1 // The pass begins, and then the date panics.
+	m.RunExpired()
+	check.Equal(t, "readings after that", 1, reads)
 }

@@ -35,6 +35,8 @@ type Calendar struct {
 	host  core.Host
 	check *Timer // begins a pass; set with mu held, and settled by unlock
 
+	chore core.Chore // the host's
+
 	mu       sync.Mutex // guards all below
 	clock    dateClock
 	ids      core.Issuer

@@ -16,6 +16,7 @@ type dateClock struct {
 	readAt      Timestamp // when it was taken
 	changedAt   Timestamp // date has read the same since then
 	corrections int       // how many there have been
+	correctedTo time.Time // the earliest date that the last can have set, since it is noticed only later
 }
 
 // dateReading is a date, and which corrections it comes after.
@@ -28,10 +29,12 @@ type dateReading struct {
 func (c *dateClock) read() (corrected bool) {
 	now := c.date().Round(0)
 	readAt := c.steady.Now()
-	expected := c.now.Add(readAt.Sub(c.readAt))
+	elapsed := readAt.Sub(c.readAt)
+	expected := c.now.Add(elapsed)
 	corrected = now.Before(c.now) && expected.Sub(now) >= correction
 	if corrected {
 		c.corrections++
+		c.correctedTo = now.Add(-elapsed)
 	}
 	if !now.Equal(c.now) || c.changedAt.IsZero() {
 		c.changedAt = readAt

@@ -7,28 +7,14 @@ import (
 	"example.com/timerlab/final/internal/funcname"
 )
 
-// runPass is the check's callback. The check is set again when the pass ends.
+// runPass is the check's callback. It begins a pass, or goes on with the open one.
 func (c *Calendar) runPass() {
-	returned := false
-	defer func() {
-		if !returned { // A panic may have left nobody to end the pass.
-			c.checkAtOnce()
-		}
-	}()
+	defer c.planCheck()
 	c.beginPass()
-	c.host.Spread(c.runBatch)
-	returned = true
+	c.host.Spread(&c.chore, c.runBatch, c.passIsOver)
 }
 
-func (c *Calendar) checkAtOnce() {
-	c.mu.Lock()
-	defer c.unlock()
-	if len(c.active) > 0 {
-		c.checkBy(c.s.Now())
-	}
-}
-
-// beginPass begins one, unless a panic has left one open.
+// beginPass begins one if anything is due, unless one is open.
 func (c *Calendar) beginPass() {
 	c.mu.Lock()
 	defer c.unlock()
@@ -45,20 +31,34 @@ func (c *Calendar) beginPass() {
 	}
 }
 
-// runBatch reports whether the pass goes on.
-func (c *Calendar) runBatch() (more bool) {
+func (c *Calendar) passIsOver() bool {
+	c.mu.Lock()
+	defer c.unlock()
+	return !c.inPass
+}
+
+// planCheck has the check run again at once, unless the end of the pass has set
+// it. That is after a whole batch, or a panic.
+func (c *Calendar) planCheck() {
+	c.mu.Lock()
+	defer c.unlock()
+	if len(c.active) > 0 && c.checkAt.IsZero() {
+		c.checkBy(c.s.Now())
+	}
+}
+
+func (c *Calendar) runBatch() {
 	for range calendarBatch {
 		d := c.claim()
 		switch {
 		case d == nil:
-			return false
+			return
 		case d.series != nil:
 			c.runSeries(d)
 		default:
 			d.fn()
 		}
 	}
-	return true
 }
 
 // claim takes the next callback of the pass out of line. If there is none it ends
@@ -69,7 +69,11 @@ func (c *Calendar) claim() *dated {
 	if !c.inPass || c.host.Closed() {
 		return nil
 	}
-	c.readDate() // For each callback, since the clock may go back in the middle of a pass.
+	// Read it for each callback, since the clock may go back in the middle of a
+	// pass. If that panics the pass is over, or it would be tried without end.
+	c.inPass = false
+	c.readDate()
+	c.inPass = true
 	if !c.firstIsDue() || c.waiting[0].when.After(c.passDate) {
 		c.endPass()
 		return nil
@@ -80,6 +84,9 @@ func (c *Calendar) claim() *dated {
 		c.forget(d)
 	} else {
 		d.series.asked = c.clock.reading()
+		if d.series.void {
+			d.series.asked.date = c.clock.correctedTo
+		}
 	}
 	waited := min(c.clock.now.Sub(d.when), c.clock.readAt.Sub(c.dueSince))
 	c.host.DueSince(core.Time(c.clock.readAt.Add(-waited)))

@@ -52,6 +52,7 @@ type IdleSet[T any] struct {
 	onIdle    func(T)       // fixed by NewIdleSet
 
 	current atomic.Pointer[timeSlice[T]] // stored with mu held
+	chore   core.Chore                   // the host's
 
 	mu      sync.Mutex    // guards all below, the slices and their lists
 	oldest  *timeSlice[T] // the first of a chain that ends at current
@@ -186,22 +187,28 @@ func (s *IdleSet[T]) stop(m *Idle[T]) bool {
 func (s *IdleSet[T]) tick() {
 	now := s.endSlice()
 	passBegan := now.Add(-s.host.PassAge())
-	s.host.Spread(func() bool { return s.expireBatch(passBegan) })
+	s.host.Spread(&s.chore, func() { s.expireBatch(passBegan) }, func() bool { return s.isDone(passBegan) })
 }
 
-// expireBatch reports whether more may be due. It takes out one idle member at a
-// time, so that a panic loses no other, and onIdle can still touch or stop the rest.
-func (s *IdleSet[T]) expireBatch(now Timestamp) (more bool) {
+// expireBatch takes out one idle member at a time, so that a panic loses no
+// other, and onIdle can still touch or stop the rest.
+func (s *IdleSet[T]) expireBatch(now Timestamp) {
 	s.host.Name(funcname.Of(s.onIdle))
 	s.host.DueSince(core.Time(s.owedSince(now)))
 	budget := idleBatch
 	for {
 		value, ok := s.nextIdle(now, &budget)
 		if !ok {
-			return budget == 0
+			return
 		}
 		s.onIdle(value)
 	}
+}
+
+func (s *IdleSet[T]) isDone(now Timestamp) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return !s.oldest.isDue(now)
 }
 
 // owedSince returns when a driver that kept up would have come to the oldest

@@ -13,7 +13,7 @@ import (
 // time. Make one with [NewManager].
 //
 // Under testing/synctest it goes by the bubble's clock. While it has timers or an
-// active Run inside a bubble, using it outside panics, and the other way round.
+// active Run, it cannot go into or out of a bubble, and trying that panics.
 type Manager struct {
 	clock  Clock    // nil for the real clock; fixed by NewManager
 	wakeup func()   // may be nil; fixed by NewManager
@@ -48,6 +48,9 @@ func NewManager(options ...Option) *Manager {
 		panic("timer: WithAutoRun cannot wait for a ManualClock; leave it out, and use AdvanceAndRun")
 	}
 	config := core.Config{Wakeup: m.wake}
+	if m.auto != nil {
+		config.Retire = m.auto.retire
+	}
 	if m.clock != nil {
 		config.Clock = func() core.Time { return core.Time(m.clock.Now()) }
 	}

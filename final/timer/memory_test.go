@@ -142,3 +142,18 @@ func TestAManagerNeedsNoClosing(t *testing.T) {
 	timer.RunAfterContext(context.Background(), timer.NewManager(), day, fn)
 	check.Eventually(t, "the Manager to be collected", func() bool { return !held() })
 }
+
+// Guarantee 11.
+func TestCloseReturnsNearlyAllTheMemory(t *testing.T) {
+	const timers = 200_000
+	before := usage.Heap()
+	m := timer.NewManager()
+	for range timers {
+		m.RunAfter(day, nothing)
+	}
+	check.OK(t, m.Close())
+	if kept := (usage.Heap() - before) / timers; kept > 6 {
+		t.Errorf("%d bytes are kept for each timer", kept)
+	}
+	runtime.KeepAlive(m)
+}

@@ -33,15 +33,15 @@ func (m *Manager) Run(ctx context.Context) error {
 	if m.auto != nil {
 		return ErrRunning
 	}
-	m.Now() // This panics if the Manager's timers are on another clock than the caller.
+	m.Now() // On the wrong side of a synctest bubble this panics, before anything has changed.
 	// Made here, not in NewManager, to belong to the caller's synctest bubble.
 	wake := make(chan struct{}, 1)
 	if !m.runWake.CompareAndSwap(nil, &wake) {
 		return ErrRunning
 	}
 	defer m.runWake.Store(nil)
-	m.timers.Attend(true)
-	defer m.timers.Attend(false)
+	m.timers.Attend()
+	defer m.timers.Leave()
 	alarm := time.NewTimer(math.MaxInt64)
 	defer alarm.Stop()
 

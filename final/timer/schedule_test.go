@@ -54,6 +54,7 @@ func TestASeriesFollowsEachKindOfStep(t *testing.T) {
 		"a step back of two hours repeats nothing": {-2 * time.Hour, nil},
 		"nor does one of nearly three":             {-3*time.Hour + time.Second, nil},
 		"one of three hours is a correction":       {-3 * time.Hour, []string{"2030-06-01 12:00"}},
+		"it may be to just before a run":           {-year - time.Minute - 500*ms, []string{"2029-06-01 12:00"}},
 		"and so is one of a year":                  {-year - time.Hour, []string{"2029-06-01 12:00"}},
 	} {
 		t.Run(name, func(t *testing.T) {

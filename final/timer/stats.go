@@ -13,8 +13,9 @@ type Stats struct {
 
 	// Behind is how long the oldest due work that is not finished has waited,
 	// or 0 if there is none. The work is a timer, an IdleSet's members, a
-	// Calendar's dates, or clearing away a crowd of cancelled timers. What was
-	// set for a time in the past has waited only since it was set.
+	// Calendar's dates, or clearing away old deadlines: those of a cancelled
+	// crowd, or of a Timer that was put off. What was set for a time in the past
+	// has waited only since it was set.
 	Behind time.Duration
 
 	// Running is the name of the callback that the driver is in, as a stack

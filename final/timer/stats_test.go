@@ -89,7 +89,11 @@ func TestDeadlineFollowsAPendingTimerAndNoOther(t *testing.T) {
 // Guarantee 16.
 func TestATimerSetForThePastHasWaitedOnlySinceItWasSet(t *testing.T) {
 	for name, set := range map[string]func(*timer.Manager, func()){
-		"RunAfter":       func(m *timer.Manager, fn func()) { m.RunAfter(-day, fn) },
+		"RunAfter": func(m *timer.Manager, fn func()) { m.RunAfter(-day, fn) },
+		"RunAfter, behind a cancelled timer": func(m *timer.Manager, fn func()) {
+			m.Cancel(m.RunAt(timer.Timestamp{}, nothing))
+			m.RunAfter(-time.Minute, fn)
+		},
 		"RunAt":          func(m *timer.Manager, fn func()) { m.RunAt(m.Now().Add(-time.Minute), fn) },
 		"unset":          func(m *timer.Manager, fn func()) { m.RunAt(timer.Timestamp{}, fn) },
 		"Reset":          func(m *timer.Manager, fn func()) { m.Reset(m.RunAfter(day, fn), -day) },

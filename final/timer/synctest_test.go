@@ -3,6 +3,8 @@ package timer_test
 import (
 	"context"
 	"errors"
+	"runtime"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -117,5 +119,40 @@ func TestInABubbleThereIsNoLoopAndNewPortableGivesAManager(t *testing.T) {
 		runner.RunAfter(day, stop)
 		is(t, context.Canceled, runner.Run(ctx))
 		check.Equal(t, "the wait", day, time.Since(start))
+	})
+}
+
+// Guarantee 17.
+func TestEachBubbleIsAClockOfItsOwn(t *testing.T) {
+	m := timer.NewManager(timer.WithAutoRun())
+	reusable := timer.NewTimer(m, nothing)
+	var id timer.ID
+	synctest.Test(t, func(*testing.T) { id = m.RunAfter(day, func() { t.Error("it ran in another bubble") }) })
+	synctest.Test(t, func(t *testing.T) {
+		refusesThisClock(t, m, id, reusable)
+		time.Sleep(2 * day)
+	})
+}
+
+// The last callback on the real clock has signalled its test, and has yet to return.
+//
+// Guarantee 17.
+func TestABubbleWaitsForTheLastCallbackOutsideIt(t *testing.T) {
+	m := timer.NewManager(timer.WithAutoRun())
+	var inBubble atomic.Bool
+	signalled := make(chan struct{})
+	m.RunAfter(0, func() {
+		close(signalled)
+		for !inBubble.Load() {
+			runtime.Gosched()
+		}
+		time.Sleep(5 * ms)
+	})
+	check.Receive(t, "the callback", signalled)
+	synctest.Test(t, func(t *testing.T) {
+		inBubble.Store(true)
+		fired := make(chan struct{})
+		m.RunAfter(time.Second, func() { close(fired) })
+		check.Receive(t, "the timer", fired)
 	})
 }

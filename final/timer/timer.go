@@ -26,7 +26,7 @@ import (
 // with [NewTimer].
 //
 // A Timer holds one of the Scheduler's timers while it is pending, and none
-// otherwise. One that was put off has no set place among equal deadlines.
+// otherwise. Once the Scheduler is closed it still answers, but never runs.
 type Timer struct {
 	// These three come first, to share a cache line.
 	s        Scheduler    // fixed by NewTimer
@@ -77,6 +77,9 @@ func NewTimer(s Scheduler, fn func()) *Timer {
 func (t *Timer) Reset(d time.Duration) bool {
 	now := t.s.Now()
 	wasPending := t.set(instantOf(now.Add(max(d, 0))))
+	if d <= 0 { // An alarm that is due in the pass under way would run it in that pass.
+		t.distrustAlarm()
+	}
 	t.settle(instantOf(now))
 	return wasPending
 }
@@ -144,7 +147,7 @@ func (t *Timer) setAlarm(when, now Timestamp) {
 // expire is the alarm's callback.
 func (t *Timer) expire(fn func()) {
 	now := instantOf(t.s.Now())
-	rangAt := t.noteRing()
+	rangAt := t.distrustAlarm()
 	started := t.start(rangAt, now)
 	t.settle(now)
 	if started {
@@ -153,8 +156,9 @@ func (t *Timer) expire(fn func()) {
 	}
 }
 
-// noteRing records that the alarm has rung, and returns what armed was.
-func (t *Timer) noteRing() instant {
+// distrustAlarm makes the next settle set the alarm again, or cancel it. It
+// returns what armed was.
+func (t *Timer) distrustAlarm() instant {
 	for {
 		armed := t.armed.Load()
 		next := rang

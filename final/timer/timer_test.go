@@ -123,6 +123,18 @@ func TestATimerThatResetsItselfRunsOnceAPass(t *testing.T) {
 	r.ran("again")
 }
 
+// Guarantees 2 and 18.
+func TestADueTimerThatIsResetInAPassWaitsForTheNext(t *testing.T) {
+	m, r := manual(t)
+	reusable := timer.NewTimer(m, r.note("Timer"))
+	m.RunAfter(0, func() { reusable.Reset(0) })
+	reusable.Reset(0)
+	m.RunExpired()
+	r.ran()
+	m.RunExpired()
+	r.ran("Timer")
+}
+
 // Guarantees 11 and 18.
 func TestATimerAllocatesNothingAndAStoppedOneIsLetGo(t *testing.T) {
 	each(t, scheduler, func(t *testing.T, r *rig) {

@@ -2,49 +2,40 @@ package core
 
 import "slices"
 
-// chore is due work that one timer stands for, such as an IdleSet's members, and
-// that was too much for its callback. The driver does the rest in batches, after
-// the other timers of the pass.
-type chore struct {
-	batch    func() (more bool)
+// Chore is due work that one timer stands for, such as an IdleSet's members, and
+// that was too much for one call. The driver calls that timer's callback again,
+// after the other timers of the pass, until the work is done. The zero Chore is
+// ready, and its fields are guarded by the Scheduler's lock.
+type Chore struct {
+	queued   bool // it is in Scheduler.chores
+	job      job
 	dueSince Time
 }
 
-func (c chore) finish() {
-	for c.batch() {
+// addChore has the callback that the driver is in called again.
+func (s *Scheduler) addChore(c *Chore) {
+	if s.Closed() {
+		return
+	}
+	c.job = job{fn: s.current.fn, tick: s.current.tick}
+	c.dueSince = s.dueSince
+	if !c.queued {
+		c.queued = true
+		s.chores = append(s.chores, c)
 	}
 }
 
-// finishChores, like runChore, is called by the driver with mu held.
-func (s *Scheduler) finishChores() {
-	for len(s.chores) > 0 {
-		s.runChore()
-	}
-}
-
-// runChore runs one batch of the first chore. If it has more, or panics, it goes
-// to the back, so that no chore starves another.
-func (s *Scheduler) runChore() {
-	c := s.chores[0]
-	s.chores[0] = chore{}
-	s.chores = s.chores[1:]
-	s.enterCallback(c.dueSince)
-	more := true
-	defer func() {
-		s.mu.Lock()
-		if more {
-			s.addChore(c.batch)
-		}
-		s.leaveCallback()
-	}()
-	s.unlock()
-	more = c.batch()
-}
-
-// addChore is for the rest of the callback that the driver is in.
-func (s *Scheduler) addChore(batch func() bool) {
-	if !s.Closed() {
-		s.chores = append(s.chores, chore{batch, s.dueSince})
+// runChores is called by the driver, with mu held. It hands the first chore to
+// dispatch, as sweep does a timer, up to limit times. One that has more to do
+// adds itself at the back, so no chore starves another.
+func (s *Scheduler) runChores(limit int, dispatch func(dueSince Time)) {
+	for done := 0; done < limit && len(s.chores) > 0; done++ {
+		c := s.chores[0]
+		s.chores[0] = nil
+		s.chores = s.chores[1:]
+		c.queued = false
+		s.current = c.job
+		dispatch(c.dueSince)
 	}
 }
 
@@ -53,5 +44,5 @@ func (s *Scheduler) oldestChore() Time {
 	if len(s.chores) == 0 {
 		return Never()
 	}
-	return slices.MinFunc(s.chores, func(a, b chore) int { return a.dueSince.Compare(b.dueSince) }).dueSince
+	return slices.MinFunc(s.chores, func(a, b *Chore) int { return a.dueSince.Compare(b.dueSince) }).dueSince
 }

@@ -5,21 +5,31 @@
 //	Manager, Loop   sleep and wake               in timer and eventloop
 //	Scheduler       the lock and the clock       scheduler.go, drive.go, plan.go
 //	Queue           timers and their states      queue.go, pass.go, slab.go
-//	orderedSet      which timer is the earliest  ordered.go
-//	  far off: wheel ─ refile ─▶ near: heap and lane
+//	orderedSet      which timer is the earliest  ordered.go, and its containers
 //
-// A pass runs the timers that were due when it began, one at a time. The Queue
-// offers it as steps, in pass.go, and the Scheduler takes them, in drive.go:
+// The driver is the goroutine that runs the callbacks. A pass runs the timers that
+// were due when it began, one at a time. One that is set meanwhile, even for the
+// past, is held for the next. The Queue offers a pass as steps, in pass.go, and
+// the Scheduler takes them, in drive.go:
 //
 //	lock ─ begin ─▶ next ─ claimed ─▶ unlock ─ call ─ lock ─ finish ─┐
-//	                 ▲ └── passDone ─▶ unlock                        │
+//	                 ▲ ├── refiled ─▶ unlock ─ lock ─────────────────┤
+//	                 │ └── passDone ─▶ unlock                        │
 //	                 └───────────────────────────────────────────────┘
 //
-// There is one race to understand. A run is claimed under the lock and its
-// callback is called outside it, so by the time the callback returns, anyone
-// may have moved the timer, cancelled it or reused its slot. So finish looks the
-// timer up again by its ID, and frees it only if it is just as claim left it.
+// The orderedSet puts off sorting a timer until it is nearly due. To refile is to
+// catch up on a little of that. It never changes when a timer runs, or in what order.
 //
-// The wheel and the lane are there for speed alone, and never decide when a
-// timer runs, or in what order. final/lessons/13-library is a guide to these files.
+// There are two races to understand. A run is claimed under the lock and its
+// callback is called outside it, so by the time the callback returns, anyone may
+// have moved the timer, cancelled it or reused its slot. So finish looks the timer
+// up again by its ID, and frees a one-shot only if nobody has moved it. The other
+// is between a new timer and a driver that is going to sleep: see plan.go.
+//
+// The other files can wait for a second reading. For the Queue, extra.go has what
+// few timers need, and slack.go lets timers share a wake-up. For the Scheduler,
+// host.go is the way in for what is built on it, chore.go and pace.go keep up
+// with a backlog, stats.go measures one, and bubble.go is for testing/synctest.
+//
+// final/lessons/13-library is a guide to the parts that are there for speed.
 package core

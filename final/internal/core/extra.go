@@ -4,7 +4,7 @@ import "example.com/timerlab/final/internal/funcname"
 
 // extra is what few timers have. It is kept apart so that nodes stay small.
 type extra struct {
-	tick  func(missed int) bool // a ticker's callback
+	tick  func(missed int) bool // the callback of a ticker: a repeater from RunTicks
 	name  funcname.Code         // the user's function, if the callback only wraps it
 	onEnd cleanup               // to be called, with no lock held, however the timer ends
 }
@@ -79,7 +79,7 @@ func (q *Queue) attach(id ID, name funcname.Code, onEnd cleanup) bool {
 // extraOf returns a live timer's extra, which it makes if need be, or nil.
 func (q *Queue) extraOf(id ID) *extra {
 	n := q.active.find(id)
-	if n == nil || n.state == dropped {
+	if n == nil {
 		return nil
 	}
 	n.flags |= hasExtra

@@ -109,18 +109,18 @@ func (h Host) Excuse() bool {
 	return h.ifCalling(func(s *Scheduler) { s.queue.excuse(&s.current) })
 }
 
-// Spread calls batch until it reports that there is no more: once at once, and
-// then as a chore, so that the driver can see to other things in between. It goes
-// on after a panic, unless it had no driver to hand the chore to.
-func (h Host) Spread(batch func() (more bool)) {
-	handOver := func() bool { return h.ifCalling(func(s *Scheduler) { s.addChore(batch) }) }
-	returned := false
+// Spread calls batch, and if work is left, even after a panic, has the driver call
+// the whole callback again as the chore c. So the driver can see to other things
+// in between, and the rest goes through whatever wraps the callback. With no
+// driver to do that, Spread calls batch until the work is done.
+func (h Host) Spread(c *Chore, batch func(), isDone func() bool) {
 	defer func() {
-		if !returned {
-			handOver()
+		if !isDone() {
+			h.ifCalling(func(s *Scheduler) { s.addChore(c) })
 		}
 	}()
-	for batch() && !handOver() {
+	batch()
+	for !isDone() && !h.Closed() && !h.ifCalling(func(*Scheduler) {}) {
+		batch()
 	}
-	returned = true
 }

@@ -21,8 +21,8 @@ const (
 	sparseBlock = 16
 	sparseSpan  = uint64(time.Second)
 
-	// overshoot is the share of its distance by which a block is brought forward
-	// too far, so that the next such move finds it there already.
+	// A block that follows a timer forward goes 1/overshoot farther than it must.
+	// When timers keep moving a little earlier, most then find it there already.
 	overshoot = 16
 
 	// guessedLead is how far off the earliest timer is taken to be, until the set
@@ -34,6 +34,11 @@ const (
 // are cancelled or put off long before they are due, so a timer in the wheel is
 // left where it is, and the truth is read from its node when its block is emptied.
 // All that the wheel must keep true is that no timer is earlier than its block.
+//
+//	file     give a timer a place: in the wheel, or if it is near and few are, in the heap
+//	sort     give it its exact place, in the lane or the heap
+//	refile   empty one block, and file or sort each of its timers
+//	cascade  refile a block because its time has come, so that its timers move down
 type orderedSet struct {
 	nodes     *slab
 	heap      heap
@@ -115,12 +120,16 @@ func (s *orderedSet) relocate(slot uint32, n *node) {
 	b := s.wheel.blocks.at(number)
 	b.stale++
 	if b.stale == compactAt {
-		s.refile(number, 0) // None to the lane, which only the passing of time clears.
+		// Sort none of them. Stale entries leave the lane only as they fall due,
+		// so on a clock that stands still it would grow.
+		s.refile(number, 0)
 	}
 }
 
-// isWorthBringingForward reports whether a block should follow one of its timers
-// to when, as a full one should if that is less than half way to the cursor.
+// isWorthBringingForward reports whether to make a whole block earlier, in place of
+// taking out a timer that has moved to when. That is cheaper, but the block is
+// then emptied sooner than its other timers need, so the move must be a modest
+// one: less than half way to the cursor.
 func (s *orderedSet) isWorthBringingForward(number uint32, when uint64) bool {
 	w := &s.wheel
 	b := w.blocks.at(number)

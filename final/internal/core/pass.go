@@ -44,7 +44,7 @@ type outcome uint8
 
 const (
 	claimed  outcome = iota // it has filled in a job, to be called and then finished
-	refiled                 // it has sorted a few timers, on the way to the next
+	refiled                 // it has done a little sorting, on the way to the next timer
 	passDone                // it has closed the pass
 )
 
@@ -53,7 +53,7 @@ func (q *Queue) RunExpired(now Time) int {
 	q.startDriving()
 	defer q.stopDriving()
 	before := q.runs()
-	if q.inPass() { // A panic interrupted it.
+	if q.inPass() { // A panic cut the last pass short. Finish it before ours.
 		q.sweep(now)
 	}
 	q.sweep(now)
@@ -156,7 +156,7 @@ func (q *Queue) rearm(j *job, n *node, now Time) {
 // skipTicks re-arms a job's repeater by a later time, unless it has been moved or cancelled.
 func (q *Queue) skipTicks(j *job, now Time) {
 	n := q.active.find(j.id)
-	if n != nil && n.seq == j.seq && n.state == pending {
+	if n != nil && n.seq == j.seq {
 		q.rearm(j, n, now)
 	}
 }

@@ -4,7 +4,7 @@ package core
 // to look again, and notes that in wakeAt under the same lock. So a timer is
 // either in the answer, or finds wakeAt and calls Wakeup.
 
-// Next is Queue.Next, for a driver that calls RunExpired.
+// Next returns when a driver should call RunExpired.
 func (s *Scheduler) Next() Time {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -32,12 +32,5 @@ func (s *Scheduler) Plan() Time {
 			s.wakeAt = s.queue.withSlack(s.wakeAt)
 		}
 	}
-	return later(s.wakeAt, longAgo)
-}
-
-// Armings returns how often a timer has been added, moved or re-armed.
-func (s *Scheduler) Armings() uint64 {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.queue.armings()
+	return later(s.wakeAt, longAgo) // awake is the zero Time, which a caller could not add to.
 }

@@ -23,7 +23,7 @@ type Queue struct {
 // Add schedules fn at when, and then every interval if that is not zero.
 func (q *Queue) Add(when Time, interval time.Duration, fn func()) ID {
 	mustCallback(fn != nil)
-	kind := exact
+	kind := exact // A Queue has no clock, so all its deadlines are given as instants.
 	if interval != 0 {
 		mustInterval(interval)
 		kind |= repeats | hasDelay
@@ -34,15 +34,14 @@ func (q *Queue) Add(when Time, interval time.Duration, fn func()) ID {
 // Cancel removes a timer that has yet to run, and reports whether there was one.
 func (q *Queue) Cancel(id ID) bool {
 	n := q.active.find(id)
-	switch {
-	case n == nil:
-		return false
-	case n.state == pending:
-		q.pending--
-		q.ordered.remove(n)
-	case n.state != dropped:
+	if n == nil {
+		return q.active.takeDropped(id)
+	}
+	if n.state != pending {
 		return false
 	}
+	q.pending--
+	q.ordered.remove(n)
 	q.end(id.slot, n)
 	return true
 }
@@ -50,7 +49,7 @@ func (q *Queue) Cancel(id ID) bool {
 // ResetAt moves a timer, and reports whether id was live.
 func (q *Queue) ResetAt(id ID, when Time) bool {
 	n := q.active.find(id)
-	if n == nil || n.state == dropped {
+	if n == nil {
 		return false
 	}
 	n.flags |= exact
@@ -59,10 +58,10 @@ func (q *Queue) ResetAt(id ID, when Time) bool {
 	return true
 }
 
-// reset gives a timer the delay d, which ends at when, and reports whether id was live.
-func (q *Queue) reset(id ID, when Time, d time.Duration) bool {
+// setDelay gives a timer the delay d, which ends at when, and reports whether id was live.
+func (q *Queue) setDelay(id ID, when Time, d time.Duration) bool {
 	n := q.active.find(id)
-	if n == nil || n.state == dropped {
+	if n == nil {
 		return false
 	}
 	// Comparing the delays first keeps the branch predictable when they are random.
@@ -87,8 +86,8 @@ func (q *Queue) delay(id ID) (time.Duration, bool) {
 	return n.delay, true
 }
 
-// start returns when a timer's delay began, or false if it has none.
-func (q *Queue) start(id ID) (Time, bool) {
+// delayBegan returns when a timer's delay began, or false if it has none.
+func (q *Queue) delayBegan(id ID) (Time, bool) {
 	n := q.active.find(id)
 	if n == nil || n.flags&hasDelay == 0 {
 		return Time{}, false
@@ -163,8 +162,8 @@ func (q *Queue) grow() {
 	q.ordered.reserve(q.active.capacity())
 }
 
-// arm makes a timer pending at when, behind its equals. Its caller then updates
-// the ordered set: with that call in here, neither would be inlined.
+// arm makes a timer pending at when, behind its equals unless it is excused. Its
+// caller then updates the ordered set: with that call in here, neither would be inlined.
 func (q *Queue) arm(n *node, when Time) {
 	q.seq++
 	seq := q.seq
@@ -186,20 +185,10 @@ func (q *Queue) end(slot uint32, n *node) {
 	q.active.free(slot, n)
 }
 
-// dropAll makes sure that no timer will run or be moved again, and lets go of
-// the callbacks. It keeps the slab, so that Cancel can tell which never ran. The
-// caller must call what it returns: the timers' onEnd functions.
+// dropAll lets go of every timer. Nothing may be added afterwards. It returns the
+// timers' onEnd functions, for the caller to call.
 func (q *Queue) dropAll() []cleanup {
-	for slot := uint32(noSlot + 1); slot <= q.active.lastSlot; slot++ {
-		n := q.active.at(slot)
-		n.fn, n.flags, n.place = nil, 0, nowhere
-		switch n.state {
-		case pending:
-			n.state = dropped
-		case running, excused:
-			q.end(slot, n)
-		}
-	}
+	q.active.dropAll()
 	q.pending = 0
 	q.ordered.init(&q.active)
 	return q.extras.endAll()

@@ -10,31 +10,33 @@ import (
 type Config struct {
 	Clock  func() Time // replaces Now, if it is not nil
 	Wakeup func()      // tells the driver to look again; called with no lock held
+	Retire func()      // if not nil, stops a driver that comes and goes, before a change of clock
 	Slack  bool        // lets Plan put off a wake-up, so that timers share it
 }
 
 // Scheduler is sylar's TimerManager: a Queue with a lock, a clock and a
 // wake-up. Any goroutine may schedule; one at a time drives. The public
-// timer.Scheduler documents the methods. They unlock without defer, so that they
-// can call Wakeup, or panic, with no lock held.
+// timer.Scheduler documents the methods. A user's code is never called with the
+// lock held: not a callback, the clock, Wakeup or a cleanup.
 type Scheduler struct {
 	config Config // fixed by Init
 
 	// These are written with mu held, and read without it.
-	open    atomic.Bool // from Init to Close
-	bubbled atomic.Bool // its clock is that of a testing/synctest bubble: see clock.go
+	open   atomic.Bool   // from Init to Close
+	bubble atomic.Uint64 // the Bubble whose clock it goes by
 
 	mu       sync.Mutex // guards all below
 	wakeAt   Time       // when the driver will next look, or awake
 	planned  bool       // wakeAt came from Plan, not Next
-	attended bool       // a driver is sleeping by its clock, or may be
+	attended bool       // a Run is active, or for a Loop may be
 	waits    waits
+	pace     pace
 	queue    Queue
 
-	calling  bool    // the driver is in a callback, which the next two describe
-	current  job     // only the driver writes it, but for its name, and so reads it without mu
-	dueSince Time    // when that callback's work began to wait
-	chores   []chore // in the order of their next turns
+	calling  bool     // the driver is in a callback, which the next two describe
+	current  job      // others write only its name, so the driver reads the rest without mu
+	dueSince Time     // when that callback's work began to wait
+	chores   []*Chore // in the order of their next turns
 }
 
 // awake is wakeAt once the driver has been told to look again, which makes every
@@ -64,8 +66,7 @@ func (s *Scheduler) MustBeMade() {
 // RunAt schedules fn at when.
 func (s *Scheduler) RunAt(when Time, fn func()) ID {
 	mustCallback(fn != nil)
-	s.mu.Lock()
-	s.expect(when)
+	s.lockToSet(when)
 	if !s.hasRoom() {
 		return s.unlockAndRefuse()
 	}
@@ -98,10 +99,7 @@ func (s *Scheduler) RunTicks(d time.Duration, tick func(missed int) bool) ID {
 func (s *Scheduler) addAfter(d time.Duration, kind flags, fn func(), tick func(int) bool) ID {
 	now := s.Now()
 	when := now.Add(d)
-	s.mu.Lock()
-	if d < 0 {
-		s.expect(when)
-	}
+	s.lockToSetAfter(d)
 	if !s.hasRoom() {
 		return s.unlockAndRefuse()
 	}
@@ -127,11 +125,12 @@ func (s *Scheduler) unlockAndRefuse() ID {
 	return ID{}
 }
 
-// Cancel wakes nobody: a driver that wakes too soon only finds nothing to do.
+// Cancel removes a timer, and reports whether that kept it from running. It wakes
+// nobody: a driver that wakes too soon only finds nothing to do.
 func (s *Scheduler) Cancel(id ID) bool {
 	s.mu.Lock()
 	cancelled := s.queue.Cancel(id)
-	s.unlock()
+	s.unlockAndCleanUp()
 	return cancelled
 }
 
@@ -145,7 +144,7 @@ func (s *Scheduler) Refresh(id ID) bool {
 		return false
 	}
 	when := now.Add(d)
-	s.queue.reset(id, when, d)
+	s.queue.setDelay(id, when, d)
 	s.unlockAndWake(when)
 	return true
 }
@@ -156,12 +155,9 @@ func (s *Scheduler) Reset(id ID, d time.Duration) bool {
 		d = s.checkDelay(id, d)
 	}
 	when := s.Now().Add(d)
-	s.mu.Lock()
-	if d < 0 {
-		s.expect(when)
-	}
-	moved := s.queue.reset(id, when, d)
-	s.unlockAndWake(needOf(moved, when))
+	s.lockToSetAfter(d)
+	moved := s.queue.setDelay(id, when, d)
+	s.unlockAndWake(neededAt(moved, when))
 	return moved
 }
 
@@ -171,13 +167,15 @@ func (s *Scheduler) ResetFromStart(id ID, d time.Duration) bool {
 		d = s.checkDelay(id, d)
 	}
 	s.mu.Lock()
-	start, hasStart := s.queue.start(id)
-	if hasStart && s.expect(start.Add(d)) {
-		start, hasStart = s.queue.start(id) // It may have moved meanwhile.
+	start, hasStart := s.queue.delayBegan(id)
+	if hasStart && s.wouldBeFirst(start.Add(d)) {
+		s.mu.Unlock()
+		s.lockToBackdate()
+		start, hasStart = s.queue.delayBegan(id) // It may have moved meanwhile.
 	}
 	when := start.Add(d)
-	moved := hasStart && s.queue.reset(id, when, d)
-	s.unlockAndWake(needOf(moved, when))
+	moved := hasStart && s.queue.setDelay(id, when, d)
+	s.unlockAndWake(neededAt(moved, when))
 	return moved
 }
 
@@ -194,15 +192,14 @@ func (s *Scheduler) checkDelay(id ID, d time.Duration) time.Duration {
 
 // ResetAt gives a timer a new deadline.
 func (s *Scheduler) ResetAt(id ID, when Time) bool {
-	s.mu.Lock()
-	s.expect(when)
+	s.lockToSet(when)
 	moved := s.queue.ResetAt(id, when)
-	s.unlockAndWake(needOf(moved, when))
+	s.unlockAndWake(neededAt(moved, when))
 	return moved
 }
 
-// needOf returns when a move needs the driver, which is never if it was refused.
-func needOf(moved bool, when Time) Time {
+// neededAt returns when a move needs the driver, which is never if it was refused.
+func neededAt(moved bool, when Time) Time {
 	if moved {
 		return when
 	}
@@ -225,8 +222,8 @@ func (s *Scheduler) unlockAndWake(when Time) {
 	s.config.Wakeup()
 }
 
-// unlock is for code that may have ended a timer. It also calls that timer's onEnd.
-func (s *Scheduler) unlock() {
+// unlockAndCleanUp is for code that may have ended a timer. It calls that timer's onEnd.
+func (s *Scheduler) unlockAndCleanUp() {
 	onEnd := s.queue.takeOnEnd()
 	s.mu.Unlock()
 	if onEnd != nil {
@@ -234,7 +231,7 @@ func (s *Scheduler) unlock() {
 	}
 }
 
-// Deadline is Queue.Deadline.
+// Deadline returns when a pending timer is due, and whether there is one.
 func (s *Scheduler) Deadline(id ID) (Time, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -256,7 +253,7 @@ func (s *Scheduler) Close() bool {
 	s.wakeAt = awake
 	s.chores = nil
 	onEnd := s.queue.dropAll()
-	s.unlock()
+	s.unlockAndCleanUp()
 	for _, fn := range onEnd {
 		fn()
 	}

@@ -53,7 +53,7 @@ func TestCancelAnswersUnderTheLockAndWakesNobody(t *testing.T) {
 	done := check.WaitsForLock(t, "Cancel", func() { first = l.Cancel(id) })
 	l.mu.Unlock()
 	check.Receive(t, "Cancel to return", done)
-	check.Equal(t, "Cancel released mu by s.unlock, which calls onEnd", true, l.isUnlocked() && ended)
+	check.Equal(t, "Cancel released mu by unlockAndCleanUp, which calls onEnd", true, l.isUnlocked() && ended)
 	check.Equal(t, "Cancel, twice", []bool{true, false}, []bool{first, l.Cancel(id)})
 	check.Equal(t, "mu is free after a Cancel that found nothing", true, l.isUnlocked())
 }

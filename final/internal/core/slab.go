@@ -13,7 +13,7 @@ type node struct {
 	when       uint64        // the deadline
 	delay      time.Duration // the delay or interval, if flags has hasDelay
 	fn         func()        // nil for a ticker, whose callback is in its extra
-	seq        uint64        // breaks ties; replaced by every move and re-arm
+	seq        uint64        // breaks ties; replaced by a move or a re-arm, unless it is excused
 	pos        uint32        // the orderedSet's own, as is place
 	place      place
 	state      state
@@ -21,22 +21,23 @@ type node struct {
 }
 
 // state is where a timer is in its life. A repeater is re-armed before its
-// callback starts, so it stays pending.
+// callback starts, so it stays pending, and only a one-shot is ever running.
 //
-//	state    Cancel  Refresh  Reset  becomes
-//	free     false   false    false  pending, by add
-//	pending  true    true     true   running, by claim; free, by Cancel; dropped, by dropAll
-//	running  false   false    true   pending, by Reset; free, by finish; excused, by excuse
-//	excused  false   false    true   pending, by Reset; free, by finish
-//	dropped  true    false    false  free, by Cancel
+//	state    Cancel, Refresh  Reset  becomes
+//	free     false            false  pending, by add
+//	pending  true             true   running, by claim; free, by Cancel
+//	running  false            true   pending, by Reset; free, by finish; excused, by excuse
+//	excused  false            true   pending, by Reset; free, by finish
 type state uint8
 
 const (
 	free state = iota
 	pending
 	running
-	excused // running, but only in order to move itself: see Host.Excuse
-	dropped // it will never run, and its first Cancel must still say so
+
+	// excused is for a timer.Timer that was put off without telling the queue. Its
+	// old deadline has come, and its callback only moves it to the real one.
+	excused
 )
 
 type flags uint8
@@ -65,6 +66,10 @@ type slab struct {
 	lastSlot  uint32 // the highest that has been used
 	firstFree uint32 // the slot that was freed last, which is likely to be in the cache
 	pages     []*[pageSize]node
+
+	// After dropAll, by slot: the generation of a timer that never ran, until
+	// Cancel has said so. Any other slot has lastGeneration, which no ID has.
+	dropped []uint32
 }
 
 func (s *slab) at(slot uint32) *node { return &s.pages[slot/pageSize][slot%pageSize] }
@@ -115,6 +120,29 @@ func (s *slab) free(slot uint32, n *node) {
 		n.nextFree = s.firstFree
 		s.firstFree = slot
 	}
+}
+
+// dropAll frees the nodes, and remembers only which of them were pending.
+func (s *slab) dropAll() {
+	for _, page := range s.pages {
+		for i := range page {
+			generation := uint32(lastGeneration)
+			if page[i].state == pending {
+				generation = page[i].generation
+			}
+			s.dropped = append(s.dropped, generation)
+		}
+	}
+	s.pages, s.lastSlot, s.firstFree = nil, noSlot, noSlot
+}
+
+// takeDropped reports whether dropAll found id pending, but only once.
+func (s *slab) takeDropped(id ID) bool {
+	if id.queue != s.queue || int(id.slot) >= len(s.dropped) || s.dropped[id.slot] != id.generation {
+		return false
+	}
+	s.dropped[id.slot] = lastGeneration
+	return true
 }
 
 func (s *slab) setPos(slot, pos uint32) { s.at(slot).pos = pos }

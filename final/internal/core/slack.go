@@ -27,7 +27,7 @@ func (q *Queue) withSlack(needed Time) Time {
 	return Time{q.ordered.latestWake(limit.ns)}
 }
 
-// relax gives a one-shot that was set for an instant the slack of the delay d.
+// relax is the Queue's part of Host.Relax.
 func (q *Queue) relax(id ID, d time.Duration) {
 	if n := q.active.find(id); n != nil {
 		n.delay = d

@@ -51,25 +51,40 @@ func (w *waits) passEnded(at Time) {
 // forgetFront is for when the earliest timer may have gone.
 func (w *waits) forgetFront() { w.front = Never() }
 
-// expect is called with mu held, before a timer is set for a time that may be
-// past. Only a timer that goes ahead of all others needs the clock. Then expect
-// lets go of mu for a moment, and reports true.
-func (s *Scheduler) expect(when Time) (unlocked bool) {
-	return when.Before(s.waits.front) && s.expectFirst(when)
+// lockToSet takes mu, in order to set a timer for a time that may be past. Only
+// a timer that goes ahead of all others needs the clock.
+func (s *Scheduler) lockToSet(when Time) {
+	s.mu.Lock()
+	if when.Before(s.waits.front) && s.wouldBeFirst(when) {
+		s.mu.Unlock()
+		s.lockToBackdate()
+	}
 }
 
-func (s *Scheduler) expectFirst(when Time) (unlocked bool) {
-	if !s.bubbled.Load() { // In a bubble every call reads the clock, to see that it is the right one.
-		s.waits.front = s.queue.Next()
-		if !when.Before(s.waits.front) {
-			return false
-		}
+// lockToSetAfter is lockToSet for a delay.
+func (s *Scheduler) lockToSetAfter(d time.Duration) {
+	if d < 0 {
+		s.lockToBackdate()
+	} else {
+		s.mu.Lock()
 	}
-	s.mu.Unlock()
+}
+
+// wouldBeFirst is called with mu held, and brings front up to date.
+func (s *Scheduler) wouldBeFirst(when Time) bool {
+	if s.bubble.Load() != NoBubble {
+		return true // There every call reads the clock, to see that it is the right one.
+	}
+	s.waits.front = s.queue.Next()
+	return when.Before(s.waits.front)
+}
+
+// lockToBackdate takes mu, and makes sure that a timer which is set now seems to
+// have waited no longer than those that are there already.
+func (s *Scheduler) lockToBackdate() {
 	now := s.Now()
 	s.mu.Lock()
 	s.queue.setTime(now)
 	oldest := s.queue.oldestDeadline(now)
 	s.waits.floor = s.waits.since(earlier(oldest, now))
-	return true
 }

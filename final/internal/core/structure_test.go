@@ -104,11 +104,11 @@ func (s *orderedSet) checkBlock(key entry, count *int) error {
 }
 
 // legal is where a node in each state may be.
-var legal = map[state][]place{free: {nowhere, inWheel}, pending: {inHeap, inLane, inWheel}, running: {nowhere}, excused: {nowhere}, dropped: {nowhere}}
+var legal = map[state][]place{free: {nowhere, inWheel}, pending: {inHeap, inLane, inWheel}, running: {nowhere}, excused: {nowhere}}
 
 // checkSlab counts the nodes in each state against what the containers hold.
 func (q *Queue) checkSlab(entries *[inWheel + 1]int) error {
-	var states [dropped + 1]int
+	var states [excused + 1]int
 	var places [inWheel + 1]int
 	extras, chained := 0, 0
 	for slot := uint32(noSlot + 1); slot <= q.active.lastSlot; slot++ {

@@ -69,7 +69,9 @@ func (t Time) Compare(u Time) int { return cmp.Compare(t.ns, u.ns) }
 func (t Time) Before(u Time) bool { return t.ns < u.ns }
 
 // IsNever reports whether t is too far off for a timer ever to expire at it.
-func (t Time) IsNever() bool { return t.ns > horizon || bubbleEnd.Before(t) && InBubble() }
+func (t Time) IsNever() bool {
+	return t.ns > horizon || bubbleEnd.Before(t) && CurrentBubble() != NoBubble
+}
 
 // reachable returns t, or the horizon if t is beyond it.
 func (t Time) reachable() Time { return Time{min(t.ns, horizon)} }

@@ -13,8 +13,9 @@ const (
 )
 
 // wheel parks timers, unsorted, in buckets that are wider the farther off they
-// are. A timer is filed up to 64 buckets ahead of the cursor, and above level 0
-// at least 2:
+// are. Its rings are never walked: a bucket only decides which timers share a
+// block, and the order comes from a heap of blocks. A timer is filed up to 64
+// buckets ahead of the cursor, and above level 0 at least 2:
 //
 //	            cursor
 //	               ▼
@@ -22,9 +23,9 @@ const (
 //	level 0        ||||||||||||||||||||
 //
 // A bucket's timers lie in blocks, and each level keeps its blocks in a heap, by
-// their earliest timers. So the wheel sorts one entry in 64, and reaching a timer
-// means emptying its block, not the crowd that may share its bucket. It also
-// means that a cursor in the wrong place costs time, but never order.
+// their earliest timers. So a crowd costs one sorted entry in 64, and reaching a
+// timer means emptying its block, not the crowd that may share its bucket. A
+// cursor in the wrong place costs time, but never order.
 //
 // The bucket just ahead of the cursor is ripe: all that was filed there now fits
 // the level below, so it can be emptied ahead of need.
