@@ -27,10 +27,10 @@ const (
 )
 
 // keepUp loads two drivers steadily, with each kind of work, and fails if one falls behind.
-func keepUp(ctx context.Context, c config, open func() (timer.Runner, error), out io.Writer) error {
+func keepUp(ctx context.Context, c config, kinds map[string]work.Kind, open func() (timer.Runner, error), out io.Writer) error {
 	items := c.ops/opsPerItem + 1
-	for _, name := range slices.Sorted(maps.Keys(work.Kinds)) {
-		late := atFixedRate(ctx, work.Kinds[name], items)
+	for _, name := range slices.Sorted(maps.Keys(kinds)) {
+		late := atFixedRate(ctx, kinds[name], items)
 		_, _ = fmt.Fprintf(out, "%s, at 60 passes a second: at most %v late\n", name, late.Round(time.Millisecond))
 		if late > 2*frame {
 			return fmt.Errorf("backlog: %s fell behind a driver with a fixed rate", name)
@@ -42,7 +42,7 @@ func keepUp(ctx context.Context, c config, open func() (timer.Runner, error), ou
 		}
 		turns := int64(0)
 		if loop, ok := s.(*eventloop.Loop); ok {
-			turns, err = saturated(ctx, loop, work.Kinds[name], items)
+			turns, err = saturated(ctx, loop, kinds[name], items)
 			_, _ = fmt.Fprintf(out, "%s, on a saturated Loop: at most %d turns behind\n", name, turns)
 		}
 		if err := errors.Join(err, s.Close(), ctx.Err()); err != nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/timerlab/final/internal/usage"
+	"example.com/timerlab/final/internal/work"
 	"example.com/timerlab/final/timer"
 )
 
@@ -62,7 +63,7 @@ func soak(ctx context.Context, c config, open func() (timer.Runner, error), out 
 	if err := t.eventually(allClosed); err != nil {
 		return err
 	}
-	if err := keepUp(ctx, c, open, out); err != nil {
+	if err := keepUp(ctx, c, work.Kinds, open, out); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintln(out, "PASS: no timer lost, doubled or early; memory, descriptors and backlogs flat")

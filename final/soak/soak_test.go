@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"io"
 	"os"
 	"regexp"
 	"runtime"
@@ -10,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/timerlab/final/internal/work"
 	"example.com/timerlab/final/timer"
 	"example.com/timerlab/step01-timestamp/kit/check"
 )
@@ -144,5 +146,27 @@ func TestBadUsageIsRefusedWithAReason(t *testing.T) {
 		status, _, stderr := try(t.Context(), portable, strings.Fields(args)...)
 		matches(t, says, stderr)
 		check.Equal(t, "status for "+args, 2, status)
+	}
+}
+
+func TestTheSoakCatchesABacklogOnEitherDriver(t *testing.T) {
+	for says, isFaulty := range map[string]func(timer.Scheduler) bool{
+		"with a fixed rate": func(timer.Scheduler) bool { return true },
+		"on a saturated Loop": func(s timer.Scheduler) bool {
+			_, isManager := s.(*timer.Manager)
+			return !isManager
+		},
+	} {
+		if says == "on a saturated Loop" && runtime.GOOS != "linux" {
+			continue
+		}
+		sluggish := func(s timer.Scheduler, timeout time.Duration, fn func(timer.Timestamp)) func() {
+			if !isFaulty(s) {
+				return work.Kinds["timers"](s, timeout, fn)
+			}
+			return work.Kinds["timers"](s, timeout+time.Minute, func(due timer.Timestamp) { fn(due.Add(-time.Minute)) })
+		}
+		c := config{ops: opsPerItem * eventsPerTurn * (mostTurnsBehind + 2)}
+		check.Error(t, says, keepUp(t.Context(), c, map[string]work.Kind{"work": sluggish}, portable, io.Discard))
 	}
 }
