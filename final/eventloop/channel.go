@@ -52,7 +52,8 @@ func (l *Loop) Watch(fd int, events Events, fn func(Events)) (*Channel, error) {
 	}
 	l.watches++
 	c := &Channel{loop: l, key: watchKey{int32(fd), l.watches}, fn: fn}
-	old, err := l.channels[c.key.fd], c.control(l.poller.add, events)
+	old := l.channels[c.key.fd]
+	err := c.control(l.poller.add, events)
 	if old == nil && errors.Is(err, os.ErrExist) {
 		// An orphan's file is back under its old number: see findChannels.
 		err = c.control(l.poller.modify, events)

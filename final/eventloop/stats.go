@@ -16,7 +16,8 @@ func (l *Loop) Stats() timer.Stats {
 	// In this order, a caller that is held up cannot blame the loop for that.
 	now := core.Now()
 	if code := funcname.Code(l.running.Load()); code != 0 {
-		s.Running, s.Behind = code.String(), max(s.Behind, now.Sub(l.pollTime.Load()))
+		s.Running = code.String()
+		s.Behind = max(s.Behind, now.Sub(l.pollTime.Load()))
 	}
 	return s
 }

@@ -66,7 +66,8 @@ func (l *Loop) runTasks() {
 	}
 	for len(t.batch) > 0 {
 		fn := t.batch[0]
-		t.batch[0], t.batch = nil, t.batch[1:]
+		t.batch[0] = nil
+		t.batch = t.batch[1:]
 		l.running.Store(uintptr(funcname.Of(fn)))
 		fn()
 		l.running.Store(0)

@@ -43,7 +43,8 @@ func (l *Loop) sealIfContextEnded() {
 
 // beginTurn finds the next turn's work. An idle loop first waits for some.
 func (l *Loop) beginTurn(idle bool) error {
-	alarm, now := l.timers.Plan().Add(-l.spin), core.Now()
+	alarm := l.timers.Plan().Add(-l.spin)
+	now := core.Now()
 	if idle && now.Before(alarm) {
 		if err := l.sleep(now, alarm); err != nil {
 			return err
@@ -63,7 +64,9 @@ func (l *Loop) poll() {
 	l.turn.polledAt = core.Now()
 	l.pollTime.Store(l.turn.polledAt)
 	events, err := l.poller.poll()
-	l.turn.ready, l.turn.served, l.turn.pollErr = l.turn.ready[:0], 0, err
+	l.turn.ready = l.turn.ready[:0]
+	l.turn.served = 0
+	l.turn.pollErr = err
 	if len(events) > 0 {
 		l.findChannels(events)
 	}

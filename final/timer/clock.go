@@ -57,7 +57,8 @@ func (c *ManualClock) AdvanceAndRun(d time.Duration, m *Manager, more ...*Manage
 			panic("timer: AdvanceAndRun on a Manager that has another clock")
 		}
 	}
-	ran, end := 0, c.Now().Add(d)
+	ran := 0
+	end := c.Now().Add(d)
 	for passes := 0; passes < maxPassesAtOnce; passes++ {
 		first, next := earliest(managers)
 		if first == nil || next.After(end) {

@@ -61,7 +61,7 @@ func (p *blocks) get(bucket uint16) uint32 {
 	number := p.free[last]
 	p.free = p.free[:last]
 	b := p.at(number)
-	b.bucket, b.len, b.stale = bucket, 0, 0
+	*b = block{slots: b.slots, bucket: bucket}
 	return number
 }
 

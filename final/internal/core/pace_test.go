@@ -8,10 +8,11 @@ import (
 )
 
 // stepsInARow returns how many Steps the driver takes before it may pause.
-func (l *simulatedLoop) stepsInARow() (steps int) {
+func (l *simulatedLoop) stepsInARow() int {
 	l.Plan()
-	for again := true; again; steps++ {
-		again = l.Step(l.now)
+	steps := 1
+	for l.Step(l.now) {
+		steps++
 	}
 	return steps
 }

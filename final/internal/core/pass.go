@@ -126,8 +126,11 @@ func (q *Queue) next(j *job, now Time) outcome {
 func (q *Queue) claim(j *job, slot uint32, now Time) {
 	q.pass.runs++
 	n := q.active.at(slot)
-	j.id, j.seq, j.due = q.active.id(slot, n), n.seq, Time{n.when}
-	j.fn, j.repeats = n.fn, n.flags&repeats != 0
+	j.id = q.active.id(slot, n)
+	j.seq = n.seq
+	j.due = Time{n.when}
+	j.fn = n.fn
+	j.repeats = n.flags&repeats != 0
 	if n.flags&hasExtra != 0 {
 		e := q.extras.at(slot)
 		j.tick, j.name = e.tick, e.name

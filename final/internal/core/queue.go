@@ -147,7 +147,9 @@ func (q *Queue) add(when Time, delay time.Duration, kind flags, fn func()) ID {
 		q.grow()
 	}
 	slot, n := q.active.alloc()
-	n.delay, n.flags, n.fn = delay, kind, fn
+	n.delay = delay
+	n.flags = kind
+	n.fn = fn
 	q.arm(n, when)
 	q.ordered.update(slot, n)
 	return q.active.id(slot, n)

@@ -133,7 +133,7 @@ func (s *slab) dropAll() {
 			s.dropped = append(s.dropped, generation)
 		}
 	}
-	s.pages, s.lastSlot, s.firstFree = nil, noSlot, noSlot
+	*s = slab{queue: s.queue, dropped: s.dropped}
 }
 
 // takeDropped reports whether dropAll found id pending, but only once.
