@@ -46,6 +46,8 @@ func (q *Queue) BeginPass() {
 // callback can cancel it like any other timer. A one-shot stops being pending,
 // but keeps its slot until the next Take or EndPass, so that it can be Reset.
 func (q *Queue) Take() func() {
+	// Recipe: ask the order what is due at the pass's time. But give nextTick the
+	// clock's time, since earlier callbacks may have used up some ticks.
 	q.releaseTaken()
 	e, ok := q.order.Due(q.pass.time)
 	if !ok {
@@ -53,7 +55,6 @@ func (q *Queue) Take() func() {
 	}
 	id, t := q.timers.At(e.Slot)
 	if t.repeats {
-		// Earlier callbacks took time, so the pass's own time is too old for this.
 		q.schedule(id, t, nextTick(t.when, t.delay, q.clock.Now()))
 		return t.fn
 	}
@@ -64,7 +65,8 @@ func (q *Queue) Take() func() {
 	return t.fn
 }
 
-// EndPass closes the pass, finished or not, and puts the held timers in order.
+// EndPass closes the pass, finished or not, and puts the held timers in order,
+// each with the deadline and the sequence number that it has by now.
 func (q *Queue) EndPass() {
 	q.releaseTaken()
 	for _, id := range q.pass.held {
@@ -87,7 +89,7 @@ func (q *Queue) releaseTaken() {
 
 // nextTick returns the first of when+interval, when+2*interval, ... that is
 // after now, which is not before when. So lateness does not add up, and ticks
-// that were missed are skipped.
+// that were missed are skipped. There may be billions, too many for a loop.
 func nextTick(when timestamp.Timestamp, interval time.Duration, now timestamp.Timestamp) timestamp.Timestamp {
 	sinceLastTick := now.Sub(when) % interval
 	return now.Add(interval - sinceLastTick)

@@ -61,6 +61,11 @@ func (s suite[ID, T]) repeaters() {
 		r.pass(80*ms, "R")
 		r.due("R", id, 90*ms)
 	})
+	s.rule("a repeater skips a century of ticks by arithmetic, and not one by one", func(r *rig[ID, T]) {
+		id := r.RunEvery(10*ms, r.note("R"))
+		r.pass(100*year+ms, "R")
+		r.due("R", id, 100*year+10*ms)
+	})
 	s.rule("a repeater that has run goes behind others with its deadline", func(r *rig[ID, T]) {
 		r.RunEvery(10*ms, r.note("R"))
 		r.RunAfter(20*ms, r.note("A"))
@@ -113,6 +118,14 @@ func (s suite[ID, T]) passes() {
 		r.pass(10*ms, "A")
 		r.pass(10*ms, "B")
 		r.pass(30*ms, "C")
+	})
+	s.rule("the end of a pass does not change the order of equal deadlines", func(r *rig[ID, T]) {
+		r.RunAfter(10*ms, r.note("A", func() {
+			r.ResetAt(r.RunAfter(0, r.note("B")), r.at(30*ms))
+			r.RunAt(r.at(30*ms), r.note("C"))
+		}))
+		r.pass(10*ms, "A")
+		r.pass(30*ms, "B C")
 	})
 }
 
