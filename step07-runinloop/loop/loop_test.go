@@ -98,7 +98,7 @@ func TestFunctorsQueuedDuringATurnFollowAllOfThatTurns(t *testing.T) {
 	})
 	l.QueueInLoop(note("first turn"))
 	check.OK(t, run(t, l))
-	check.Equal(t, "order", []string{"first turn", "second turn", "second turn, after the Quit"}, log)
+	check.Equal(t, "order (do new functors overwrite the list that is being run?)", []string{"first turn", "second turn", "second turn, after the Quit"}, log)
 }
 
 func TestAFunctorThatRequeuesItselfStarvesNoIO(t *testing.T) {

@@ -30,6 +30,12 @@ func TestRingRules(t *testing.T) {
 		r.Due(ordertest.At(100 * ms))
 		bucketrules.Has(t, "after Due(100ms), since the cursor never goes back", r.Snapshot(), "cursor 200, heap")
 	})
+	guard.Run(t, "a cursor that jumps several laps takes the timers of them all", func(t *testing.T) {
+		r := ring.New(clock.Start)
+		r.Set(heap.Entry{When: ordertest.At(100 * ms)})
+		r.Due(ordertest.At(300 * ms))
+		bucketrules.Has(t, "after Set(100ms) and Due(300ms)", r.Snapshot(), "cursor 300, heap")
+	})
 	guard.Run(t, "Next is when the cursor next reaches a bucket in use", func(t *testing.T) {
 		r := ring.New(clock.Start)
 		r.Set(heap.Entry{When: ordertest.At(200 * ms)})

@@ -136,6 +136,21 @@ func TestTheAlarmEndsTheSleepAndNotATimeout(t *testing.T) {
 	t.Fatal("The alarm never rings.\nThe rule: Poll's timeout is in whole milliseconds, so the timerfd ends the sleep.")
 }
 
+// The test makes the alarm ring, unknown to the loop. Setting it again would stop that.
+func TestAnAlarmThatIsSetIsLeftAlone(t *testing.T) {
+	l := newLoop(t, new(stillClock))
+	check.OK(t, l.Poller().Remove(&poller.Channel{FD: l.alarm.FD()}))
+	watchReady(t, l, func() error { return nil })
+	l.RunAfter(time.Hour, func() {})
+	check.OK(t, l.sleep())
+	check.OK(t, l.alarm.Reset(clock.Start))
+	check.Eventually(t, "the alarm to ring", func() bool { return readable(t, l.alarm.FD()) })
+	check.OK(t, l.sleep())
+	if !readable(t, l.alarm.FD()) {
+		t.Fatal("Two turns set the alarm for the same time.\nThe rule: alarmAt remembers the setting, and the alarm is set only if that must change.")
+	}
+}
+
 func TestATimerThatIsDueDoesNotWaitForTheAlarm(t *testing.T) {
 	l := newLoop(t, new(stillClock))
 	check.OK(t, l.Poller().Remove(&poller.Channel{FD: l.alarm.FD()}))

@@ -54,6 +54,13 @@ func panics(f func()) func() {
 	}
 }
 
+// This comes first, because the tests below would blame the lock for it.
+func TestANewSchedulersDriverCountsAsAsleep(t *testing.T) {
+	if r := newRig(); r.wakeAt != timestamp.Never {
+		t.Fatalf("After New, wakeAt is %s.\nThe rule: it starts at timestamp.Never, so that the first add wakes the driver.", show(r.wakeAt))
+	}
+}
+
 func TestTheLockGuardsTheQueueAndWakeAt(t *testing.T) {
 	locktest.Guards(t, func() locktest.Scene {
 		r := newRig()
