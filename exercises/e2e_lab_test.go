@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,7 +35,7 @@ func TestEndToEndAStudentDoesALab(t *testing.T) {
 	toy.Contains(t, tool(t, student, exitError, "grade", out), "is a handout")
 
 	toy.Contains(t, tool(t, student, exitOK, "start", "step04", workspace), "check lab04")
-	toy.Contains(t, tool(t, student, exitError, "pack", packed), "nothing to pack")
+	toy.Contains(t, tool(t, student, exitError, "pack", packed), "nothing to pack", "is not started in "+workspace)
 	typeToy(t, c, workspace, map[string]string{toy.Low: "func Double(n int) int { return m }"})
 	toy.Contains(t, tool(t, student, exitFailed, "check"), " "+toy.Low+":2:33: undefined: m")
 	typeToy(t, c, workspace, map[string]string{toy.Low: toy.RightLow})
@@ -47,8 +48,14 @@ func TestEndToEndAStudentDoesALab(t *testing.T) {
 
 	check.OK(t, os.Rename(workspace, workspace+"-moved"))
 	toy.Contains(t, tool(t, student, exitError, "pack", packed), "no longer at", "start step04 DIR")
-	tool(t, student, exitOK, "start", "step04", workspace+"-moved")
+	tool(t, student, exitOK, "start", "step01", workspace+"-moved") // any step will do
 	toy.Contains(t, tool(t, student, exitOK, "pack", packed), "hw1: lab04 passes")
+
+	other := filepath.Join(out, "other")
+	tool(t, c.Root, exitOK, "start", "step04", other)
+	typeToy(t, c, other, map[string]string{toy.Low: toy.RightLow})
+	tool(t, student, exitOK, "start", "step01", other)
+	toy.Contains(t, tool(t, student, exitOK, "pack", packed), "hw1: lab04 passes", "from "+workspace+"-moved")
 }
 
 func TestEndToEndAClassWithEveryKindOfLab(t *testing.T) {
@@ -94,12 +101,21 @@ func TestEndToEndAClassWithEveryKindOfLab(t *testing.T) {
 	toy.Write(t, filepath.Join(dir, toy.Low), []byte("// Mine.\n"+read(t, c.Root, toy.Low)))
 	dir = hands("skipped", "", toy.RightHigh, 75, "low: it arrived finished")
 	tool(t, c.Root, exitOK, "start", "-skip", "low", "step04", dir)
+	dir = hands("skipped, and zipped without the record", "", toy.RightHigh, 75, "low: it arrived finished")
+	tool(t, c.Root, exitOK, "start", "-skip", "low", "step04", dir)
+	check.OK(t, os.Remove(filepath.Join(dir, ".workspace.json")))
+	dir = hands("skipped, and typed again", wrongLow, toy.RightHigh, 100, "6 of 6")
+	tool(t, c.Root, exitOK, "start", "-skip", "low", "step04", dir)
+	typeToy(t, c, dir, map[string]string{toy.Low: toy.RightLow})
 	dir = hands("inside the handout", toy.RightLow, "", 25, "high: still the stubs")
 	course, _, err := c.Handout(catalog.Assignment{Points: map[string]float64{"lab04": 1}})
 	check.OK(t, err)
 	check.OK(t, course.Overwrite(filepath.Dir(dir)))
 
 	gradeClass(t, c.Root, class, want, "lab04")
+
+	toy.Write(t, c.Path("step04-toy/low/hidden_test.go"), []byte("package low\nconst two = 2"))
+	toy.Contains(t, tool(t, c.Root, exitError, "grade", class, "lab04"), "hidden_test.go must be in package low_test")
 }
 
 // Grading stops unless the course's own code passes, in the sandbox.
@@ -115,7 +131,13 @@ func TestEndToEndEveryRealLabGrades(t *testing.T) {
 			for _, p := range l.Packages {
 				check.OK(t, p.Solution.Overwrite(filepath.Join(class, "copied")))
 				for name, stub := range p.Stubs {
-					toy.Write(t, filepath.Join(class, "idle", name), append(stub, "\nvar _ = 0\n"...))
+					toy.Write(t, filepath.Join(class, "idle", name), bytes.ReplaceAll(stub, []byte("panic(notWritten("), []byte("_ = 0; panic(notWritten(")))
+				}
+			}
+			for _, p := range l.Packages {
+				check.Equal(t, p.Dir+" as it arrives is an answer", false, p.Answer(p.Stubs, nil) != nil)
+				for _, other := range p.Namesakes {
+					check.Equal(t, other.Dir+" fits "+p.Dir, other == p, p.Fits(other.Solution))
 				}
 			}
 			gradeClass(t, c.Root, class, map[string]outcome{"copied": {100, "the course's own code"}, "idle": {0, "not written yet"}}, l.Name)

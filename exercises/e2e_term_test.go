@@ -134,7 +134,8 @@ func TestEndToEndATermOnGradescope(t *testing.T) {
 		return strings.HasPrefix(name, "step") || strings.HasPrefix(name, "final/")
 	})
 	toy.AddSteps(t, c)
-	toy.Write(t, c.Path("step04-toy/high/hidden_test.go"), []byte("package high\nimport \"testing\"\nfunc TestHidden(t *testing.T) { if Quadruple(7) != 28 { t.Fail() } }"))
+	toy.Write(t, c.Path("step04-toy/high/hidden_test.go"), []byte(`package high_test; import ("testing"; "`+c.Module+`/step04-toy/high")
+		func TestHidden(t *testing.T) { if high.Quadruple(7) != 28 { t.Fail() } }`))
 	check.OK(t, course.Overwrite(c.Root)) // the autograder builds the tool
 
 	hw, student, home := filepath.Join(t.TempDir(), "hw1"), t.TempDir(), t.TempDir()

@@ -18,7 +18,8 @@ import (
 // last started.
 const workspaces = catalog.Practice + "/.passed/workspaces"
 
-// startAndRemember is start, after which check and pack know where the lab is.
+// startAndRemember is start, after which check and pack know where the lab is, and
+// any other that is typed there and that they could not find.
 func (a *app) startAndRemember(ctx context.Context, args []string) error {
 	if err := a.start(ctx, args); err != nil {
 		return err
@@ -31,8 +32,19 @@ func (a *app) startAndRemember(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	labs, err := lab.All(a.course)
+	if err != nil {
+		return err
+	}
 	name := lab.NameOf(step)
-	err = catalog.Tree{name: []byte(dir)}.Overwrite(a.course.Path(workspaces))
+	places := catalog.Tree{name: []byte(dir)}
+	for _, l := range labs {
+		typed, _ := l.Read(dir) // what cannot be read is not remembered
+		if len(typed) > 0 && len(a.workOn(l).answer) == 0 {
+			places[l.Name] = []byte(dir)
+		}
+	}
+	err = places.Overwrite(a.course.Path(workspaces))
 	if !a.course.Assignment.Has(name) {
 		return nil // a read-only course will do for typing
 	}
@@ -73,6 +85,14 @@ func (a *app) workOn(l *lab.Lab) labWork {
 }
 
 func (w labWork) startCommand() string { return self + " start " + w.Step.Name + " DIR" }
+
+// toStart follows the words "is not started".
+func (w labWork) toStart() string {
+	if w.dir != "" {
+		return " in " + w.dir + ": if you typed it in another workspace, " + w.startCommand()
+	}
+	return ": to begin, or to say where your workspace is, " + w.startCommand()
+}
 
 func (w labWork) title() string { return "type " + w.Step.Name + " in" }
 

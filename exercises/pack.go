@@ -99,7 +99,7 @@ func (a *app) packable(ctx context.Context) (items []item, err error) {
 			res, err := w.run(ctx, a.runner, runner.FirstFault)
 			res.Notes = append(res.Notes, "from "+w.dir)
 			return a.prospect(res, err)
-		}, ": to begin, or to say where your workspace is, " + w.startCommand()})
+		}, w.toStart()})
 	}
 	return items, err
 }

@@ -52,11 +52,11 @@ func resetAnswer(e *catalog.Exercise) (saved string, err error) {
 // setAside moves the answer to a name that no earlier copy has. The suffix
 // keeps gofmt away from a file that may be half written.
 func setAside(e *catalog.Exercise) (string, error) {
-	if err := os.MkdirAll(filepath.Join(e.Dir, "_saved"), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Join(e.Dir, catalog.SavedDir), 0o777); err != nil {
 		return "", err
 	}
 	for n := 1; ; n++ {
-		name := fmt.Sprintf("_saved/answer-%d.go.txt", n)
+		name := fmt.Sprintf("%s/answer-%d.go.txt", catalog.SavedDir, n)
 		if _, err := os.Lstat(filepath.Join(e.Dir, name)); errors.Is(err, fs.ErrNotExist) {
 			return name, os.Rename(filepath.Join(e.Dir, catalog.AnswerFile), filepath.Join(e.Dir, name))
 		} else if err != nil {

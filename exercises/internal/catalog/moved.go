@@ -52,7 +52,7 @@ func (c *Course) Upgrade() (changed []string, err error) {
 		switch {
 		case err != nil: // whatever needs that folder will say so
 			return nil
-		case d.IsDir() && (d.Name()[0] == '.' || d.Name() == "_saved" || d.Name() == DataDir):
+		case d.IsDir() && (d.Name()[0] == '.' || d.Name() == SavedDir || d.Name() == DataDir):
 			return fs.SkipDir
 		case !d.Type().IsRegular() || ext != ".go" && ext != ".diff":
 			return nil

@@ -85,6 +85,9 @@ func mode(data []byte) fs.FileMode {
 	return 0o666
 }
 
+// SavedDir is the name of a folder where the tool keeps what it has replaced.
+const SavedDir = "_saved"
+
 // In returns the files that are in a folder itself.
 func (t Tree) In(dir string) Tree {
 	files := Tree{}

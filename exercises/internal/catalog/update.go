@@ -23,7 +23,7 @@ import (
 const (
 	handoutDir  = "exercises/_handout"
 	currentList = handoutDir + "/files.txt"
-	staleDir    = "exercises/_saved"
+	staleDir    = "exercises/" + SavedDir
 )
 
 // released lists the Go files of the first release's handouts, which had no list

@@ -13,12 +13,17 @@ import (
 	"example.com/timerlab/exercises/internal/workspace"
 )
 
-// courseMark is in every copy of the course, and in no workspace.
-const courseMark = catalog.Practice + "/go.mod"
+const (
+	moduleMark = "go.mod"                            // is at the root of a workspace, and of the course
+	courseMark = catalog.Practice + "/" + moduleMark // is in the course alone
+)
 
 // labPackages returns those that a folder of a submission may be, by its name. It is
 // sure of one if that step's folder is around it.
 func (r *reader) labPackages(folder string) (dirs []string, sure bool) {
+	if strings.Contains(folder, "/"+catalog.SavedDir+"/") { // the student has skipped it, or begun again
+		return nil, false
+	}
 	around, name := path.Base(path.Dir(folder)), path.Base(folder)
 	for _, dir := range r.packages {
 		if path.Base(dir) != name {
@@ -33,6 +38,31 @@ func (r *reader) labPackages(folder string) (dirs []string, sure bool) {
 		return nil, false
 	}
 	return dirs, false
+}
+
+// addIfRenamed keeps a file of a lab's package whose folder has another name, such as lab04.
+func (r *reader) addIfRenamed(f file) {
+	src, _ := f.read(maxAnswer) // what cannot be read has no package
+	pkg := gosrc.Package(gosrc.Clean(src))
+	folder := path.Base(path.Dir(f.path))
+	if pkg == folder || strings.HasPrefix(folder, "_") { // as a solution's does
+		return
+	}
+	packages := slices.DeleteFunc(slices.Clone(r.packages), func(dir string) bool { return path.Base(dir) != pkg })
+	if len(packages) > 0 {
+		r.addToLab(f, packages, false)
+	}
+}
+
+// addToLab keeps a file of a folder that may be one of these packages.
+func (r *reader) addToLab(f file, packages []string, sure bool) {
+	c := r.candidate(f)
+	if !sure {
+		c.rank += outOfPlace
+	}
+	for _, dir := range packages {
+		r.found[dir] = append(r.found[dir], c)
+	}
 }
 
 // A version is the files of one package that were handed in together.
@@ -72,18 +102,24 @@ func (s *Submission) LabAnswer(l *lab.Lab) (answer catalog.Tree, remark string) 
 // labFiles chooses among the versions of a package as Answer does among answers. If
 // the best lacks a file, as when only a changed one is sent again, the next supplies it.
 func (s *Submission) labFiles(p *lab.Package) (files catalog.Tree, remarks []string) {
-	const absent = "not handed in"
+	const (
+		absent   = "not handed in"
+		finished = "it arrived finished, and was not typed"
+	)
 	whyNone := absent
 	var typed []version
 	for _, v := range s.versions(p) {
 		root := strings.TrimSuffix(v.folder(), p.Dir)
 		_, inCourse := s.marker(v.candidate, root+courseMark)
-		record, _ := s.marker(v.candidate, root+workspace.RecordFile)
+		_, inWorkspace := s.marker(v.candidate, root+moduleMark)
+		record, recorded := s.marker(v.candidate, root+workspace.RecordFile)
 		answer := p.Answer(v.files, record)
 		switch {
 		case inCourse && whyNone == absent:
 			whyNone = "only a copy of the course has it, and no workspace"
 		case inCourse:
+		case inWorkspace && !recorded && holdsAll(v.files, p.Solution): // as "zip ws.zip *" leaves it
+			whyNone = finished
 		case answer != nil:
 			v.files = answer
 			typed = append(typed, v)
@@ -91,7 +127,7 @@ func (s *Submission) labFiles(p *lab.Package) (files catalog.Tree, remarks []str
 		case v.problems != nil:
 			remarks = append(remarks, v.problems...)
 		case p.Answer(v.files, nil) != nil:
-			whyNone = "it arrived finished, and was not typed"
+			whyNone = finished
 		default:
 			whyNone = "still the stubs"
 		}
@@ -140,9 +176,9 @@ func holdsAll(files, others catalog.Tree) bool {
 func (s *Submission) versions(p *lab.Package) (all []version) {
 	candidates := slices.Clone(s.found[p.Dir])
 	for _, c := range s.found[unfiled] {
-		if gosrc.Package(c.source) == p.Name && !strings.Contains(path.Base(c.path), "answer") {
+		if gosrc.Package(c.source) == p.Name && c.doubt > 0 { // so it is not named as an exercise's answer
 			c.doubt = 0
-			c.rank += maxDepth + 1
+			c.rank += outOfPlace
 			candidates = append(candidates, c)
 		}
 	}
@@ -162,11 +198,12 @@ func (s *Submission) versions(p *lab.Package) (all []version) {
 			all[i].files[name] = c.source
 		}
 	}
+	all = slices.DeleteFunc(all, func(v version) bool { return !p.Fits(v.files) })
 	slices.SortStableFunc(all, func(a, b version) int { return preference(a.candidate, b.candidate) })
 	return all
 }
 
-// marker returns the courseMark or workspace's record at a path, in the same upload as c.
+// marker returns the go.mod or workspace's record at a path, in the same upload as c.
 func (s *Submission) marker(c candidate, at string) (text []byte, found bool) {
 	for _, m := range s.markers {
 		if m.path == at && m.attempt.Equal(c.attempt) && m.attachment == c.attachment {

@@ -16,7 +16,12 @@ import (
 func TestALabIsFoundHoweverItIsHandedIn(t *testing.T) {
 	const dir = "step04-x/list/"
 	// code declares a name, and ends in the word by which the test knows it.
-	code := func(name, word string) []byte { return []byte("package list\nvar " + name + " = " + word) }
+	code := func(name, word string) []byte {
+		if strings.HasSuffix(word, "stub") {
+			return []byte("package list\nfunc " + name + "() { panic(notWritten(``)) }\nvar _ = " + word)
+		}
+		return []byte("package list\nfunc " + name + "() {}\nvar _ = " + word)
+	}
 	both := func(folder, word string) catalog.Tree {
 		return catalog.Tree{folder + "a.go": code("a", word), folder + "b.go": code("b", word)}
 	}
@@ -28,6 +33,8 @@ func TestALabIsFoundHoweverItIsHandedIn(t *testing.T) {
 		return all
 	}
 	l := &lab.Lab{Packages: []*lab.Package{{Dir: path.Clean(dir), Name: "list", Stubs: both(dir, "stub"), Solution: both(dir, "course")}}}
+	otherList := catalog.Tree{"s/b/list/a.go": code("z", "other")}
+	l.Packages[0].Namesakes = []*lab.Package{{Stubs: otherList}}
 	packed, old := toy.Zip(t, both(dir, "new")), toy.Zip(t, both(dir, "old"))
 	const first, second = "HW_al_attempt_2027-03-01-10-00-00_", "HW_al_attempt_2027-03-02-10-00-00_"
 
@@ -35,8 +42,19 @@ func TestALabIsFoundHoweverItIsHandedIn(t *testing.T) {
 		files        catalog.Tree
 		want, remark string
 	}{
-		"packed":                           {catalog.Tree{"s.zip": packed}, "new new", ""},
-		"only the package's folder":        {both("s/lab 4/list/", "new"), "new new", ""},
+		"packed":                          {catalog.Tree{"s.zip": packed}, "new new", ""},
+		"only the package's folder":       {both("s/lab 4/list/", "new"), "new new", ""},
+		"its folder, renamed":             {both("s/work/lab04/", "new"), "new new", ""},
+		"beside what start has saved":     {with(both("s/"+dir, "new"), both("s/_saved/1/"+dir, "old")), "new new", ""},
+		"beside a solution's package":     {with(both("s/a/list/", "new"), both("s/x/_key/", "old")), "new new", ""},
+		"beside another lab's folder":     {with(both("s/a/list/", "new"), otherList), "new new", ""},
+		"before another lab's file":       {catalog.Tree{first + "answers.zip": packed, second + "a.go": code("z", "other")}, "new new", ""},
+		"before an exercise's file":       {catalog.Tree{first + "answers.zip": packed, second + "01a.go": code("a", "other")}, "new new", ""},
+		"before the stubs of another day": {catalog.Tree{first + "answers.zip": packed, second + "ws.zip": toy.Zip(t, both(dir, "oldstub"))}, "new new", ""},
+		"its folder, uploaded later": {
+			catalog.Tree{"al_101_1_answers.zip": old, "al_101_2_list.zip": toy.Zip(t, both("list/", "new"))},
+			"new new", "list: graded list.zip/list, but answers.zip/step04-x/list is different",
+		},
 		"only its files":                   {both("s/", "new"), "new new", ""},
 		"beside an unused workspace":       {with(both("s/one/"+dir, "new"), both("s/two/"+dir, "stub")), "new new", ""},
 		"beside the course":                {with(both("s/mine/"+dir, "new"), both("s/"+dir, "course"), catalog.Tree{"s/" + courseMark: nil}), "new new", ""},

@@ -99,7 +99,7 @@ func (r *reader) visit(f file) error {
 	named := answer || r.exercise(name) != unfiled
 	packages, sure := r.labPackages(path.Dir(f.path))
 	switch {
-	case name == workspace.RecordFile, strings.HasSuffix(p, "/"+courseMark):
+	case name == workspace.RecordFile, name == moduleMark:
 		r.markers = append(r.markers, r.candidate(f))
 	case f.info.IsDir(), slices.ContainsFunc(strings.Split(path.Clean(f.path), "/"), litter):
 	case strings.HasSuffix(name, "_test.go"):
@@ -129,6 +129,8 @@ func (r *reader) visit(f file) error {
 		}
 	case f.info.Mode()&fs.ModeSymlink != 0:
 		r.note("%s %s", f.path, isLink)
+	case code:
+		r.addIfRenamed(f)
 	case otherArchive.MatchString(name):
 		r.note("%s was not opened: only .zip archives are", f.path)
 	case isZip(name):
@@ -140,17 +142,6 @@ func (r *reader) visit(f file) error {
 		return fmt.Errorf("its answers and zips come to over %d MB", maxRead>>20)
 	}
 	return nil
-}
-
-// addToLab keeps a file of a folder that may be one of these packages.
-func (r *reader) addToLab(f file, packages []string, sure bool) {
-	c := r.candidate(f)
-	if !sure {
-		c.doubt++
-	}
-	for _, dir := range packages {
-		r.found[dir] = append(r.found[dir], c)
-	}
 }
 
 func (r *reader) candidate(f file) candidate {

@@ -44,6 +44,9 @@ type candidate struct {
 	problem    string // why there is no source
 }
 
+// outOfPlace ranks a file that is not in its own folder below one that is, in however many zips.
+const outOfPlace = maxDepth + 1
+
 // preference puts first the candidate that is to be graded.
 func preference(a, b candidate) int {
 	return cmp.Or(b.attempt.Compare(a.attempt), a.doubt-b.doubt, cmp.Compare(b.attachment, a.attachment), a.rank-b.rank)
@@ -115,7 +118,7 @@ func (s *Submission) note(format string, args ...any) {
 func (s *Submission) Answer(id, pkg string, untouched func([]byte) bool) (source []byte, remark string, err error) {
 	candidates := slices.Clone(s.found[id])
 	for _, c := range s.found[unfiled] {
-		c.rank += maxDepth + 1
+		c.rank += outOfPlace
 		if gosrc.Package(c.source) == pkg {
 			candidates = append(candidates, c)
 		} else if c.namedFor == id { // its test will say which line to restore

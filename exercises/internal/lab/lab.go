@@ -39,6 +39,17 @@ func All(c *catalog.Course) (labs []*Lab, err error) {
 			labs = append(labs, l)
 		}
 	}
+	byName := map[string][]*Package{}
+	for _, l := range labs {
+		for _, p := range l.Packages {
+			byName[p.Name] = append(byName[p.Name], p)
+		}
+	}
+	for _, namesakes := range byName {
+		for _, p := range namesakes {
+			p.Namesakes = namesakes
+		}
+	}
 	return labs, nil
 }
 

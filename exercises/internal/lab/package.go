@@ -2,6 +2,8 @@ package lab
 
 import (
 	"errors"
+	"go/ast"
+	"go/types"
 	"io/fs"
 	"maps"
 	"os"
@@ -24,6 +26,8 @@ type Package struct {
 	Solution catalog.Tree // the same files, as the course has them
 	Finished catalog.Tree // files that arrive finished, and that a student may change
 	Fixed    catalog.Tree // the tests and the stubs' helper, which no student's file replaces
+
+	Namesakes []*Package // every lab's packages of this name
 }
 
 func readPackage(c *catalog.Course, dir string, stubs catalog.Tree) (*Package, error) {
@@ -103,20 +107,68 @@ func (p *Package) Takes(name string) bool {
 func (p *Package) Answer(files catalog.Tree, record []byte) catalog.Tree {
 	answer := catalog.Tree{}
 	typed := false
-	stubs, finished := fingerprints(p.Stubs), fingerprints(p.Finished)
+	finished := fingerprints(p.Finished)
 	for name, src := range files {
-		sum := gosrc.Fingerprint(src)
 		given := workspace.Given(record, name, src)
-		if finished[sum] || given && p.Stubs[name] == nil {
+		if finished[gosrc.Fingerprint(src)] || given && p.Stubs[name] == nil {
 			continue // the grader has its own, which may be newer
 		}
 		answer[name] = src
-		typed = typed || !given && !stubs[sum]
+		typed = typed || !given && !p.isStub(src)
 	}
 	if !typed {
 		return nil
 	}
 	return answer
+}
+
+// isStub reports whether a file has functions to write, and none of the package's is
+// written in it. That knows the stubs of an earlier release or handout too.
+func (p *Package) isStub(src []byte) bool {
+	written, unwritten := functions(src)
+	for _, stub := range p.Stubs {
+		_, toWrite := functions(stub)
+		if slices.ContainsFunc(toWrite, func(name string) bool { return slices.Contains(written, name) }) {
+			return false
+		}
+	}
+	return len(unwritten) > 0
+}
+
+// functions parts those of a file into the ones with a body of their own, and stubs.
+func functions(src []byte) (written, unwritten []string) {
+	f, err := gosrc.Parse("", src)
+	if err != nil {
+		return nil, nil // the runner will show it
+	}
+	for _, fn := range f.Funcs() {
+		if onlyPanics(fn.Body) {
+			unwritten = append(unwritten, gosrc.FuncName(fn))
+		} else {
+			written = append(written, gosrc.FuncName(fn))
+		}
+	}
+	return written, unwritten
+}
+
+func onlyPanics(body *ast.BlockStmt) bool {
+	if body == nil || len(body.List) != 1 {
+		return false
+	}
+	call, ok := body.List[0].(*ast.ExprStmt)
+	return ok && strings.HasPrefix(types.ExprString(call.X), "panic(notWritten(")
+}
+
+// Fits reports whether files are as much like this package as like any of its
+// namesakes: steps 07 and 12 both have a loop.
+func (p *Package) Fits(files catalog.Tree) bool {
+	theirs := declared(files)
+	shared := func(p *Package) int {
+		names := declared(p.Stubs)
+		maps.DeleteFunc(names, func(name string, _ bool) bool { return !theirs[name] })
+		return len(names)
+	}
+	return !slices.ContainsFunc(p.Namesakes, func(other *Package) bool { return shared(other) > shared(p) })
 }
 
 // IsTheCourses reports whether files have all of the course's own code, comments and
@@ -143,18 +195,23 @@ func fingerprints(files catalog.Tree) map[string]bool {
 // student may rename a file, or join two, so a version is one that declares any of
 // the same things.
 func Lacking(files, others catalog.Tree) catalog.Tree {
-	declared := map[string]bool{}
-	for _, src := range files {
-		for _, name := range declarations(src) {
-			declared[name] = true
-		}
-	}
+	theirs := declared(files)
 	lacking := maps.Clone(others)
 	maps.DeleteFunc(lacking, func(name string, src []byte) bool {
 		_, sameName := files[name]
-		return sameName || slices.ContainsFunc(declarations(src), func(name string) bool { return declared[name] })
+		return sameName || slices.ContainsFunc(declarations(src), func(name string) bool { return theirs[name] })
 	})
 	return lacking
+}
+
+func declared(files catalog.Tree) map[string]bool {
+	names := map[string]bool{}
+	for _, src := range files {
+		for _, name := range declarations(src) {
+			names[name] = true
+		}
+	}
+	return names
 }
 
 func declarations(src []byte) (names []string) {

@@ -35,6 +35,9 @@ func NewLabSuite(ctx context.Context, r *Runner, l *lab.Lab) (LabSuite, error) {
 			if err != nil {
 				return ls, err
 			}
+			if catalog.HeldBack(name) && f.Name.Name == p.Name {
+				return ls, fmt.Errorf("%s must be in package %s_test, or a student who has used one of its names would get 0", name, p.Name)
+			}
 			s.tests = append(s.tests, testsIn(f)...)
 		}
 		var err error
