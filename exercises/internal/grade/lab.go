@@ -176,7 +176,7 @@ func holdsAll(files, others catalog.Tree) bool {
 func (s *Submission) versions(p *lab.Package) (all []version) {
 	candidates := slices.Clone(s.found[p.Dir])
 	for _, c := range s.found[unfiled] {
-		if gosrc.Package(c.source) == p.Name && c.doubt > 0 { // so it is not named as an exercise's answer
+		if gosrc.Package(c.source) == p.Name && !c.noLab {
 			c.doubt = 0
 			c.rank += outOfPlace
 			candidates = append(candidates, c)

@@ -49,7 +49,7 @@ func TestALabIsFoundHoweverItIsHandedIn(t *testing.T) {
 		"beside a solution's package":     {with(both("s/a/list/", "new"), both("s/x/_key/", "old")), "new new", ""},
 		"beside another lab's folder":     {with(both("s/a/list/", "new"), otherList), "new new", ""},
 		"before another lab's file":       {catalog.Tree{first + "answers.zip": packed, second + "a.go": code("z", "other")}, "new new", ""},
-		"before an exercise's file":       {catalog.Tree{first + "answers.zip": packed, second + "01a.go": code("a", "other")}, "new new", ""},
+		"named as an answer":              {catalog.Tree{"s/a.go": code("a", "new"), "s/lab4-answer.go": code("b", "new")}, "new new", ""},
 		"before the stubs of another day": {catalog.Tree{first + "answers.zip": packed, second + "ws.zip": toy.Zip(t, both(dir, "oldstub"))}, "new new", ""},
 		"its folder, uploaded later": {
 			catalog.Tree{"al_101_1_answers.zip": old, "al_101_2_list.zip": toy.Zip(t, both("list/", "new"))},
@@ -78,5 +78,24 @@ func TestALabIsFoundHoweverItIsHandedIn(t *testing.T) {
 			}
 			check.Equal(t, "files and remark", []string{tc.want, tc.remark}, []string{strings.Join(words, " "), remark})
 		})
+	}
+}
+
+func TestAnExercisesAnswerIsNoLabsThoughItsPackageHasTheSameName(t *testing.T) {
+	c, err := catalog.Find(".")
+	check.OK(t, err)
+	sought, err := SoughtIn(c)
+	check.OK(t, err)
+	labs, err := lab.Open(c, "lab11")
+	check.OK(t, err)
+	const wheel = "final/lessons/11-wheel/wheel/wheel.go"
+	for _, name := range []string{"10c.go", "answer.go"} {
+		download, err := ReadClass(class(t, catalog.Tree{
+			"al_101_1_answers.zip": toy.Zip(t, catalog.Tree{wheel: []byte("package wheel\nfunc New() {}")}),
+			"al_101_2_" + name:     []byte("package wheel\nfunc New() int { return 0 }"),
+		}), sought)
+		check.OK(t, err)
+		answer, _ := download.Submissions[0].LabAnswer(labs[0])
+		check.Equal(t, "lab11, before "+name, catalog.Tree{wheel: []byte("package wheel\nfunc New() {}")}, answer)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -32,12 +33,17 @@ const (
 // Sought is what a submission is searched for.
 type Sought struct {
 	exercises []string // by whole name
+	clauses   []string // the names of their packages
 	packages  []string // of labs, by folder
 }
 
 // SoughtIn returns all that a course can set.
 func SoughtIn(c *catalog.Course) (Sought, error) {
 	s := Sought{exercises: c.Names}
+	for _, name := range c.Names {
+		src, _ := os.ReadFile(c.Path(catalog.Practice, name, catalog.AnswerFile)) // grading does not need it
+		s.clauses = append(s.clauses, gosrc.Package(gosrc.Clean(src)))
+	}
 	labs, err := lab.All(c)
 	for _, l := range labs {
 		for _, p := range l.Packages {
@@ -122,6 +128,7 @@ func (r *reader) visit(f file) error {
 			r.note("%s is not inside its exercise's folder, and has no package line that Go can read: is it empty, or saved as UTF-16 or with CR line ends?", f.path)
 		default:
 			c.namedFor = r.exercise(name)
+			c.noLab = named && slices.Contains(r.clauses, gosrc.Package(c.source))
 			if !named {
 				c.doubt++
 			}

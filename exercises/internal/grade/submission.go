@@ -36,6 +36,7 @@ const unfiled = ""
 type candidate struct {
 	path       string
 	namedFor   string    // the exercise that its name starts with, if it is unfiled
+	noLab      bool      // its name and its package are an exercise's, as 10c's are though lab11 has a wheel too
 	attempt    time.Time // the latest is graded,
 	doubt      int       // then the lowest of these,
 	attachment int64     // then the highest of these,

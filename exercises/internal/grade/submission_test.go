@@ -19,7 +19,7 @@ import (
 const at = "exercises/practice/01a-x/answer.go"
 
 var (
-	sought  = Sought{[]string{"01a-x", "02a-y"}, []string{"step04-x/list", "step07-y/list"}}
+	sought  = Sought{exercises: []string{"01a-x", "02a-y"}, packages: []string{"step04-x/list", "step07-y/list"}}
 	starter = []byte("package p\n")
 	answer  = []byte("package p\n\nvar mine int\n")
 	older   = []byte("package p\n\nvar old int\n")
