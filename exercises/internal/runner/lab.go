@@ -59,12 +59,9 @@ func (r *Runner) splitRules(ctx context.Context, s suite, solution catalog.Tree)
 	if len(s.tests) == 0 {
 		return all, nil
 	}
-	res, err := r.run(ctx, s, solution, Everything)
+	res, err := r.runTheCourses(ctx, s, solution)
 	if err != nil {
 		return nil, err
-	}
-	if !res.Solved() {
-		return nil, fmt.Errorf("%s cannot be tested: the course's own %s does not pass:\n%s", s.name, s.folder, res.Report(1))
 	}
 	for _, t := range all {
 		i := slices.IndexFunc(res.Tests, func(ran Test) bool { return ran.Name == t.Name })
@@ -78,6 +75,15 @@ func (r *Runner) splitRules(ctx context.Context, s suite, solution catalog.Tree)
 		}
 	}
 	return tests, nil
+}
+
+// runTheCourses runs s on the course's own code, which must pass.
+func (r *Runner) runTheCourses(ctx context.Context, s suite, solution catalog.Tree) (Result, error) {
+	res, err := r.run(ctx, s, solution, Everything)
+	if err == nil && !res.Solved() {
+		err = fmt.Errorf("%s cannot be tested: the course's own %s does not pass:\n%s", s.name, s.folder, res.Report(1))
+	}
+	return res, err
 }
 
 var subtestStart = regexp.MustCompile(`(?m)^=== RUN +(\S+/\S*)$`)
@@ -153,6 +159,9 @@ func (r *Runner) runOver(ctx context.Context, s suite, packages []*lab.Package, 
 func NewLabRubric(ctx context.Context, r *Runner, ls LabSuite) (Rubric, error) {
 	var ru Rubric
 	for i, p := range ls.Packages {
+		if _, err := r.runTheCourses(ctx, ls.suites[i], p.Solution); err != nil {
+			return ru, err
+		}
 		empty := catalog.Tree{}
 		for name, src := range p.Solution {
 			var err error
@@ -162,17 +171,14 @@ func NewLabRubric(ctx context.Context, r *Runner, ls LabSuite) (Rubric, error) {
 			}
 		}
 		var results []Result
-		for _, answer := range []catalog.Tree{p.Solution, p.Stubs, empty} {
+		for _, answer := range []catalog.Tree{p.Stubs, empty} {
 			res, err := r.run(ctx, ls.suites[i], answer, Everything)
 			if err != nil {
 				return ru, err
 			}
 			results = append(results, res)
 		}
-		if !results[0].Solved() {
-			return ru, fmt.Errorf("%s cannot be graded: the course's own %s does not pass:\n%s", ls.Name, p.Dir, results[0].Report(1))
-		}
-		part := countFree(results[1], results[2])
+		part := countFree(results[0], results[1])
 		ru.Tests += part.Tests
 		ru.Free += part.Free
 		ru.parts = append(ru.parts, part)
