@@ -39,7 +39,8 @@ func (q *Queue) Cancel(id ID) bool { return q.q.Cancel(core.ID(id)) }
 
 // ResetAt moves a timer to when. A repeater keeps its interval, and counts from
 // there. A one-shot's callback may move its own timer, to run again, so true does
-// not mean that it had yet to run: ask Deadline first.
+// not mean that the old run was prevented: Deadline tells that, as a [Timer] does
+// on a Scheduler.
 func (q *Queue) ResetAt(id ID, when Timestamp) bool { return q.q.ResetAt(core.ID(id), core.Time(when)) }
 
 // Deadline returns when a pending timer is next due, or false if id names none.

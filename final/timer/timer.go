@@ -53,6 +53,7 @@ const (
 func instantOf(t Timestamp) instant {
 	return max(instant(t.Sub(Timestamp(core.Origin()))), firstInstant)
 }
+
 func timestampOf(i instant) Timestamp { return Timestamp(core.Origin()).Add(time.Duration(i)) }
 
 // noSlack is for settle, from a caller that has not read the clock.
