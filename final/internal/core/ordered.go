@@ -12,14 +12,13 @@ const (
 )
 
 const (
-	// smallHeap is how many near timers are sorted as they come. Beyond that
-	// they too wait in the wheel, since most may never run.
+	// A near timer is sorted as it comes. But if its slot is in the wheel, then a
+	// timer there was moved or cancelled, and this one may well be too. So once
+	// the heap has smallHeap timers, it stays in the wheel, where that is cheap.
 	smallHeap = blockSize
 
-	// A block with under sparseBlock timers has them sorted up to sparseSpan
-	// ahead. So few are cheaper to sort than to pass down the levels.
-	sparseBlock = 16
-	sparseSpan  = uint64(time.Second)
+	// sparseSpan is how far ahead the timers of a sparse block are sorted.
+	sparseSpan = uint64(time.Second)
 
 	// A block that follows a timer forward goes 1/overshoot farther than it must.
 	// When timers keep moving a little earlier, most then find it there already.
@@ -35,7 +34,7 @@ const (
 // left where it is, and the truth is read from its node when its block is emptied.
 // All that the wheel must keep true is that no timer is earlier than its block.
 //
-//	file     give a timer a place: in the wheel, or if it is near and few are, in the heap
+//	file     give a timer a place: in the wheel, or if it is near, usually in the heap
 //	sort     give it its exact place, in the lane or the heap
 //	refile   empty one block, and file or sort each of its timers
 //	cascade  refile a block because its time has come, so that its timers move down
@@ -148,7 +147,7 @@ func (s *orderedSet) file(n *node, e entry) {
 	switch {
 	case s.isHeld(e):
 		n.place, n.pos = inWheel, s.wheel.push(held, e)
-	case s.wheel.isNear(e.when) && s.heap.len() < smallHeap:
+	case s.wheel.isNear(e.when) && (n.place != inWheel || s.heap.len() < smallHeap):
 		n.place = inHeap
 		s.heap.push(e)
 	default:
@@ -196,7 +195,7 @@ func (s *orderedSet) refile(number uint32, sortUntil uint64) {
 func (s *orderedSet) cascade(number uint32) {
 	w := &s.wheel
 	sortUntil := w.cursor + near
-	if b := w.blocks.at(number); b.len < sparseBlock && !w.crowded(b.level) {
+	if w.isSparse(number) {
 		sortUntil += sparseSpan
 	}
 	s.refile(number, sortUntil)

@@ -74,11 +74,11 @@ func TestTimersAreFiledByTheirRealDistanceBeforeAnyPass(t *testing.T) {
 	}
 }
 
-func TestACrowdOfNearTimersIsNotSortedUntilItIsDue(t *testing.T) {
+func TestACrowdThatIsMovedNearIsNotSortedUntilItIsDue(t *testing.T) {
 	var q Queue
 	q.RunExpired(Origin())
 	for i := range 1000 {
-		q.Add(Origin().Add(time.Duration(1000-i)), 0, func() {})
+		q.ResetAt(q.Add(Origin().Add(time.Hour), 0, func() {}), Origin().Add(time.Duration(1000-i)))
 	}
 	check.Equal(t, "timers in the heap", smallHeap, q.ordered.heap.len())
 	check.Equal(t, "timers that ran", 500, q.RunExpired(Origin().Add(500)))

@@ -55,7 +55,7 @@ func (w *waits) forgetFront() { w.front = Never() }
 // a timer that goes ahead of all others needs the clock.
 func (s *Scheduler) lockToSet(when Time) {
 	s.mu.Lock()
-	if when.Before(s.waits.front) && s.wouldBeFirst(when) {
+	if s.wouldBeFirst(when) {
 		s.mu.Unlock()
 		s.lockToBackdate()
 	}
@@ -70,8 +70,12 @@ func (s *Scheduler) lockToSetAfter(d time.Duration) {
 	}
 }
 
-// wouldBeFirst is called with mu held, and brings front up to date.
+// wouldBeFirst is called with mu held. front usually spares it asking the queue.
 func (s *Scheduler) wouldBeFirst(when Time) bool {
+	return when.Before(s.waits.front) && s.isBeforeNext(when)
+}
+
+func (s *Scheduler) isBeforeNext(when Time) bool {
 	if s.bubble.Load() != NoBubble {
 		return true // There every call reads the clock, to see that it is the right one.
 	}

@@ -66,6 +66,17 @@ func (w *wheel) levelFor(when uint64) uint8 {
 // crowded reports whether a level has more blocks than it has buckets.
 func (w *wheel) crowded(level uint8) bool { return w.levels[level].len() > ringSize }
 
+// isSparse reports whether a block's timers are cheaper to sort than to pass down.
+// They are if they are few, and the level below has few blocks for them to join.
+func (w *wheel) isSparse(number uint32) bool {
+	const fewBlocks = ringSize / 4
+	b := w.blocks.at(number)
+	if b.len == blockSize || w.crowded(b.level) {
+		return false
+	}
+	return b.level == 0 || w.levels[b.level-1].len() < fewBlocks
+}
+
 // ripensAt returns when a level's first bucket in use is ripe. For an empty level
 // that is beyond any cursor.
 func (w *wheel) ripensAt(level uint8) uint64 {
