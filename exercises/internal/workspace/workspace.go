@@ -3,7 +3,8 @@
 // what the learner wrote for the earlier ones.
 //
 // A file there is either given or the learner's. A given file follows the course
-// until it is edited. No other file is ever replaced without a copy in _saved.
+// until it is edited. No other file is ever replaced without a copy in _saved, and
+// the module's own files only gain what the course needs.
 package workspace
 
 import (
@@ -85,6 +86,9 @@ func Start(c *catalog.Course, dir, stepName string, skip []string) (*Workspace, 
 		if err := w.takeBack(pkg, work.Stubs); err != nil {
 			return nil, err
 		}
+	}
+	if err := w.followModule(); err != nil {
+		return nil, err
 	}
 	if err := w.give(w.files); err != nil {
 		return nil, err
