@@ -148,7 +148,7 @@ func TestEndToEndOneWorkspaceGrowsIntoAServer(t *testing.T) {
 	tool(t, realCourse(t).Root, exitOK, "handout", handout)
 	c, err := catalog.Find(handout)
 	check.OK(t, err)
-	toy.Write(t, filepath.Join(above, "go.work"), []byte("go 1.26\n"))
+	toy.Write(t, filepath.Join(above, "go.work"), []byte("go 1.27\n"))
 	dir := filepath.Join(above, "mine")
 
 	const written = 12 // any later lesson is only read

@@ -17,7 +17,7 @@ func TestGradeGoesByTheAssignmentOrAsks(t *testing.T) {
 	c, _ := toy.Course(t, nil)
 	addExercise(t, c, "02a-other", "other")
 	choose := func(flag, packedFor, names string) string {
-		a := &app{gradeOptions: gradeOptions{assignment: flag}}
+		a := &app{assignment: flag}
 		var err error
 		a.course, err = catalog.Find(c.Root)
 		check.OK(t, err)

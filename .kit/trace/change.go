@@ -38,9 +38,9 @@ func chips(name string, before, after []Box) []chip {
 	old, box := find(before, name), find(after, name)
 	if box.Shape == ValueShape {
 		if old.Value == box.Value {
-			return []chip{{Item: Item{Label: box.Value}, Change: kept}}
+			return []chip{{Label: box.Value, Change: kept}}
 		}
-		return []chip{{Item: Item{Label: box.Value}, Change: altered, Note: wasNote(old.Value)}}
+		return []chip{{Label: box.Value, Change: altered, Note: wasNote(old.Value)}}
 	}
 
 	var out []chip

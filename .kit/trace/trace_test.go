@@ -167,7 +167,7 @@ func TestARunThatRestsKeepsItsStateAndShowsNoChange(t *testing.T) {
 	for _, box := range b.Run.Moments[2].Boxes {
 		want.Cells = append(want.Cells, cell{Box: box})
 	}
-	want.Cells[3].Chips = []chip{{Item: Item{Label: "off"}, Change: kept}}
+	want.Cells[3].Chips = []chip{{Label: "off", Change: kept}}
 	if diff := cmp.Diff(want, last.Panels[1]); diff != "" {
 		t.Errorf("the fixed run (-want +got):\n%s", diff)
 	}

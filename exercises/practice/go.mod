@@ -2,12 +2,12 @@
 // own: "go test ./..." at the root does not enter it.
 module example.com/timerlab/exercises/practice
 
-go 1.26.0
+go 1.27.0
 
 require (
 	example.com/timerlab v0.0.0
 	github.com/google/go-cmp v0.7.0
-	golang.org/x/sys v0.50.0
+	golang.org/x/sys v0.51.0
 )
 
 replace example.com/timerlab => ../..

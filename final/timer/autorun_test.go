@@ -37,8 +37,7 @@ func withAutoRig(t *testing.T, want []string, test func(*testing.T, *autoRig)) {
 		r := &autoRig{start: time.Now()}
 		r.Manager = NewManager(WithAutoRun(), WithClock(hookedClock{r}))
 		test(t, r)
-		time.Sleep(day)
-		synctest.Wait()
+		synctest.Sleep(day)
 		check.Equal(t, "runs", want, r.log)
 	})
 }

@@ -49,8 +49,7 @@ func playTimers(t *testing.T, seed uint64, newStopped func(fn func()) resettable
 	for range 400 {
 		i := random.IntN(len(timers))
 		act("caller ", i, timers[i], random)
-		time.Sleep([]time.Duration{0, 0, 1, ms, 2 * ms, 69 * ms, time.Second}[random.IntN(7)])
-		synctest.Wait()
+		synctest.Sleep([]time.Duration{0, 0, 1, ms, 2 * ms, 69 * ms, time.Second}[random.IntN(7)])
 	}
 	for _, each := range timers {
 		each.Stop()

@@ -120,7 +120,7 @@ func parse(diff string) ([]section, error) {
 			if name == string(Solution) || m[3] == string(Starter) || slices.ContainsFunc(sections, func(s section) bool { return s.Name == name }) {
 				return nil, fmt.Errorf("line %d: the name %q is taken", i+1, name)
 			}
-			sections = append(sections, section{Variant: Variant{Role: Role(m[1] + m[2]), Name: name, About: m[4]}})
+			sections = append(sections, section{Role: Role(m[1] + m[2]), Name: name, About: m[4]})
 			open = nil
 		case strings.TrimSpace(line) == "":
 		case strings.HasPrefix(line, "@@") && len(sections) > 0:

@@ -19,7 +19,7 @@ import (
 
 func TestTheUsersSettingsDoNotSwayAMark(t *testing.T) {
 	c, e := toy.Course(t, nil)
-	toy.Write(t, filepath.Join(filepath.Dir(c.Root), "go.work"), []byte("go 1.26.0\n"))
+	toy.Write(t, filepath.Join(filepath.Dir(c.Root), "go.work"), []byte("go 1.27.0\n"))
 	for name, value := range map[string]string{"GOFLAGS": "-race -mod=vendor", "GOOS": "plan9", "GO111MODULE": "off", "GOTRACEBACK": "none"} {
 		t.Setenv(name, value)
 	}

@@ -13,7 +13,7 @@ import (
 // outcome has a test for each letter, which passes if that is a capital. A C is
 // a core test.
 func outcome(letters string) (res Result) {
-	for _, l := range strings.Split(letters, "") {
+	for l := range strings.SplitSeq(letters, "") {
 		name := strings.ToUpper(l)
 		res.Tests = append(res.Tests, Test{Name: name, Verdict: map[bool]Verdict{true: Passed, false: Failed}[l == name], core: name == "C"})
 	}

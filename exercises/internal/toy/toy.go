@@ -45,10 +45,10 @@ func Course(t *testing.T, changes catalog.Tree) (*catalog.Course, *catalog.Exerc
 	course, err := catalog.Find(".")
 	check.OK(t, err)
 	files := catalog.Tree{
-		"go.mod": []byte("module " + course.Module + "\ngo 1.26.0\n"),
+		"go.mod": []byte("module " + course.Module + "\ngo 1.27.0\n"),
 		"go.sum": nil,
 		catalog.Practice + "/go.mod": []byte(strings.ReplaceAll(
-			"module M/exercises/practice\ngo 1.26.0\nrequire M v0.0.0\nreplace M => ../..\n", "M", course.Module)),
+			"module M/exercises/practice\ngo 1.27.0\nrequire M v0.0.0\nreplace M => ../..\n", "M", course.Module)),
 	}
 	check.OK(t, files.Add(course.Root, "exercises/internal/receipt"))
 	exercise := catalog.Tree{

@@ -35,11 +35,6 @@ func (r *rig) start() {
 	})
 }
 
-func (r *rig) pass(d time.Duration) {
-	time.Sleep(d)
-	synctest.Wait()
-}
-
 // expect also checks that no timer is left.
 func (r *rig) expect(t *testing.T, want ...string) {
 	t.Helper()
@@ -54,7 +49,7 @@ func (r *rig) expect(t *testing.T, want ...string) {
 func TestTheWaitDoublesToItsLimitUntilTheDeadline(t *testing.T) {
 	withRig(t, 13*time.Second, func(t *testing.T, r *rig) {
 		r.start()
-		r.pass(time.Hour)
+		synctest.Sleep(time.Hour)
 		r.reply(1) // Too late.
 		r.expect(t, "T+0s send 1", "T+1s send 1", "T+3s send 1", "T+7s send 1", "T+11s send 1",
 			"T+13s end 1: attempt 5, took 13s, no reply by the deadline")
@@ -64,7 +59,7 @@ func TestTheWaitDoublesToItsLimitUntilTheDeadline(t *testing.T) {
 func TestNothingIsSentAtTheDeadline(t *testing.T) {
 	withRig(t, time.Second, func(t *testing.T, r *rig) {
 		r.start()
-		r.pass(time.Hour)
+		synctest.Sleep(time.Hour)
 		r.expect(t, "T+0s send 1", "T+1s end 1: attempt 1, took 1s, no reply by the deadline")
 	})
 }
@@ -72,13 +67,13 @@ func TestNothingIsSentAtTheDeadline(t *testing.T) {
 func TestAReplyEndsItsOwnRequestOnce(t *testing.T) {
 	withRig(t, time.Minute, func(t *testing.T, r *rig) {
 		r.start()
-		r.pass(500 * time.Millisecond)
+		synctest.Sleep(500 * time.Millisecond)
 		r.start()
-		r.pass(700 * time.Millisecond)
+		synctest.Sleep(700 * time.Millisecond)
 		r.reply(1)
 		r.reply(1)
 		r.reply(99)
-		r.pass(time.Second)
+		synctest.Sleep(time.Second)
 		r.reply(2)
 		r.expect(t, "T+0s send 1", "T+500ms send 2", "T+1s send 1", "T+1.2s end 1: attempt 2, took 1.2s, <nil>",
 			"T+1.5s send 2", "T+2.2s end 2: attempt 2, took 1.7s, <nil>")
@@ -89,7 +84,7 @@ func TestJitterVariesEachWaitAndDoesNotCompound(t *testing.T) {
 	withRig(t, 4*time.Second, func(t *testing.T, r *rig) {
 		r.policy.jitter = func(d time.Duration) time.Duration { return d / 2 }
 		r.start()
-		r.pass(time.Hour)
+		synctest.Sleep(time.Hour)
 		r.expect(t, "T+0s send 1", "T+500ms send 1", "T+1.5s send 1", "T+3.5s send 1",
 			"T+4s end 1: attempt 4, took 4s, no reply by the deadline")
 	})
@@ -101,7 +96,7 @@ func TestAReplyBeatsCallbacksThatHaveAlreadyStarted(t *testing.T) {
 		r.reply(1)
 		r.resend(1) // As the two callbacks would, had they started just before the reply.
 		r.finish(1, errDeadline)
-		r.pass(time.Hour)
+		synctest.Sleep(time.Hour)
 		r.expect(t, "T+0s send 1", "T+0s end 1: attempt 1, took 0s, <nil>")
 	})
 }
