@@ -16,7 +16,7 @@ import (
 type part struct{ name, file, old, new string }
 
 var (
-	wheel   = &part{"wheel", "internal/core/ordered.go", "s.wheel.isNear(e.when) && (n.place != inWheel || s.heap.len() < smallHeap)", "true"}
+	wheel   = &part{"wheel", "internal/core/ordered.go", "s.wheel.isNear(e.when) && !s.isLikelyToChange(n)", "true"}
 	leaving = &part{"leaving it in place", "internal/core/ordered.go", "n.place != inWheel || n.when < s.wheel.blocks.all[n.pos/blockSize].earliest", "true"}
 	lane    = &part{"lane", "internal/core/ordered.go", "s.lane.accepts(e)", "false"}
 	slack   = &part{"slack", "eventloop/loop.go", "Slack: l.spin == 0", "Slack: false"}

@@ -94,6 +94,8 @@ func (r *run) step() {
 		if stats := r.s.Stats(); stats.Pending != len(r.model.pending()) || stats.Running != "" {
 			r.t.Fatalf("Stats is %+v", stats)
 		}
+	case op < 195: // As if a great many timers had been set and cancelled.
+		r.s.queue.seq += manyArmings
 	case op < 210:
 		r.look()
 	case op < 225:

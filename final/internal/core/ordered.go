@@ -12,10 +12,9 @@ const (
 )
 
 const (
-	// A near timer is sorted as it comes. But if its slot is in the wheel, then a
-	// timer there was moved or cancelled, and this one may well be too. So once
-	// the heap has smallHeap timers, it stays in the wheel, where that is cheap.
-	smallHeap = blockSize
+	// manyArmings is how many timers are set between two passes before the set
+	// takes it that they change far more often than they fall due.
+	manyArmings = 4096
 
 	// sparseSpan is how far ahead the timers of a sparse block are sorted.
 	sparseSpan = uint64(time.Second)
@@ -48,6 +47,7 @@ type orderedSet struct {
 	// A timer that is due by holdUntil, and has a seq after holdAfter, is held.
 	// Between passes holdAfter is never.
 	holdUntil, holdAfter uint64
+	lastPassSeq          uint64 // what holdAfter was last set to
 
 	scratch [blockSize]entry // for refile, which would have to zero a local
 }
@@ -147,12 +147,19 @@ func (s *orderedSet) file(n *node, e entry) {
 	switch {
 	case s.isHeld(e):
 		n.place, n.pos = inWheel, s.wheel.push(held, e)
-	case s.wheel.isNear(e.when) && (n.place != inWheel || s.heap.len() < smallHeap):
+	case s.wheel.isNear(e.when) && !s.isLikelyToChange(n):
 		n.place = inHeap
 		s.heap.push(e)
 	default:
 		n.place, n.pos = inWheel, s.wheel.push(s.wheel.levelFor(e.when), e)
 	}
+}
+
+// isLikelyToChange reports whether even a near timer had better wait in the wheel,
+// where a move or a cancel is cheap. If its slot is there already, a timer in it
+// has been moved or cancelled before.
+func (s *orderedSet) isLikelyToChange(n *node) bool {
+	return n.place == inWheel && n.seq > s.lastPassSeq+manyArmings
 }
 
 // sort gives a timer an entry in its exact place.
@@ -249,6 +256,7 @@ func (s *orderedSet) hold(now, seq uint64) {
 	s.setTime(now)
 	s.holdUntil = now
 	s.holdAfter = seq
+	s.lastPassSeq = seq
 }
 
 func (s *orderedSet) isHeld(e entry) bool { return e.seq > s.holdAfter && e.when <= s.holdUntil }

@@ -74,12 +74,16 @@ func TestTimersAreFiledByTheirRealDistanceBeforeAnyPass(t *testing.T) {
 	}
 }
 
-func TestACrowdThatIsMovedNearIsNotSortedUntilItIsDue(t *testing.T) {
+func TestACrowdThatIsMovedNearBetweenTwoPassesIsNotSortedUntilItIsDue(t *testing.T) {
+	const timers = 2 * manyArmings
 	var q Queue
 	q.RunExpired(Origin())
-	for i := range 1000 {
-		q.ResetAt(q.Add(Origin().Add(time.Hour), 0, func() {}), Origin().Add(time.Duration(1000-i)))
+	moveNear := func(d time.Duration) { q.ResetAt(q.Add(Origin().Add(time.Hour), 0, func() {}), Origin().Add(d)) }
+	for i := range time.Duration(timers) {
+		moveNear(timers - i)
 	}
-	check.Equal(t, "timers in the heap", smallHeap, q.ordered.heap.len())
-	check.Equal(t, "timers that ran", 500, q.RunExpired(Origin().Add(500)))
+	check.Equal(t, "timers in the heap, at two armings each", manyArmings/2, q.ordered.heap.len())
+	check.Equal(t, "timers that ran", timers, q.RunExpired(Origin().Add(timers)))
+	moveNear(timers + 1)
+	check.Equal(t, "timers in the heap, after a pass", 1, q.ordered.heap.len())
 }
