@@ -138,11 +138,6 @@ func (c *Course) survey() (secrets map[string]bool, needed sums) {
 	return secrets, needed
 }
 
-var goLine = regexp.MustCompile(`(?m)^go \S+`)
-
-// GoWork returns a go.work that keeps one in a folder above from capturing a module.
-func GoWork(mod []byte) []byte { return fmt.Appendf(nil, "%s\n\nuse .\n", goLine.Find(mod)) }
-
 // handOut puts the exercise's own files in t, and takes out of all those that no
 // mention may bring in.
 func (e *Exercise) handOut(all, t Tree, leftOut []string) ([]string, error) {

@@ -103,10 +103,13 @@ func (f *folder) holds(name, want string) bool {
 	return err == nil && sum(data) == want
 }
 
+// isEdited reports whether a file is there, and is not as it was given.
+func (f *folder) isEdited(name string) bool { return f.has(name) && !f.holds(name, f.Files[name]) }
+
 // put gives a file, unless that would overwrite something that the learner wrote.
 func (f *folder) put(name string, data []byte) error {
 	if !f.holds(name, sum(data)) {
-		if f.has(name) && !f.holds(name, f.Files[name]) {
+		if f.isEdited(name) {
 			return nil
 		}
 		if err := f.write(name, data); err != nil {

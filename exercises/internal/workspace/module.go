@@ -1,15 +1,13 @@
 package workspace
 
 import (
-	"bytes"
 	"errors"
-	"go/version"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
+	"example.com/timerlab/exercises/internal/catalog"
 	"example.com/timerlab/exercises/internal/gosrc"
 )
 
@@ -20,7 +18,7 @@ import (
 func (w *Workspace) followModule() error {
 	for _, name := range []string{"go.mod", "go.work"} {
 		if w.isEdited(name) {
-			if err := w.amend(name, raiseGo); err != nil {
+			if err := w.amend(name, catalog.RaiseGo); err != nil {
 				return err
 			}
 		}
@@ -30,8 +28,6 @@ func (w *Workspace) followModule() error {
 	}
 	return nil
 }
-
-func (w *Workspace) isEdited(name string) bool { return w.has(name) && !w.holds(name, w.Files[name]) }
 
 // amend merges the course's version of a file into the workspace's, if it has one.
 func (w *Workspace) amend(name string, merge func(own, course []byte) []byte) error {
@@ -45,19 +41,8 @@ func (w *Workspace) amend(name string, merge func(own, course []byte) []byte) er
 	return w.write(name, merge(own, w.files[name]))
 }
 
-var goVersion = regexp.MustCompile(`(?m)^go (\d\S*)`)
-
-// raiseGo gives own the course's go line, if that is later.
-func raiseGo(own, course []byte) []byte {
-	had, needed := goVersion.FindSubmatch(own), goVersion.FindSubmatch(course)
-	if had == nil || needed == nil || version.Compare("go"+string(had[1]), "go"+string(needed[1])) >= 0 {
-		return own
-	}
-	return goVersion.ReplaceAllLiteral(own, needed[0])
-}
-
 func addSums(own, course []byte) []byte {
-	text := string(bytes.Join([][]byte{gosrc.Clean(own), course}, []byte("\n")))
+	text := string(gosrc.Clean(own)) + "\n" + string(course)
 	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
 	slices.Sort(lines)
 	return []byte(strings.Join(slices.Compact(lines), "\n") + "\n")
